@@ -1,0 +1,1 @@
+"""Figures and plots of how well a model does on labelled data."""

@@ -1,0 +1,1 @@
+"""Writing tables: CSV, TSV, JSON Lines, Parquet and XLSX."""
