@@ -1,0 +1,17 @@
+"""Markdown, read as the page that it describes."""
+
+import re
+
+from markdown_it import MarkdownIt
+
+from whowrote.reading.html import read_html
+from whowrote.reading.paragraphs import Paragraph
+
+_FRONT_MATTER = re.compile(r"\A\s*+---[ \t]*\n[\w-]+:.*?\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
+# People indent paragraphs too, so only a fence marks code; screening finds the rest.
+_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("code")
+
+
+def read_markdown(source: str) -> list[Paragraph]:
+    """Return the paragraphs, without front matter, marks and link addresses."""
+    return read_html(_PARSER.render(_FRONT_MATTER.sub("", source)))
