@@ -1,1 +1,1 @@
-"""Writing tables: CSV, TSV, JSON Lines, Parquet and XLSX."""
+"""Tables read and written in chunks: CSV, TSV, JSON Lines, JSON, Parquet and XLSX."""
