@@ -44,7 +44,7 @@ class Part:
 class Phrases(NamedTuple):
     """Named terms that add up, sentence by sentence, to one of a member's columns."""
 
-    sentence: Array
+    sentence: Array  # in rising order
     names: list[str]
     values: Array
 
@@ -81,6 +81,9 @@ class Judgement(NamedTuple):
 @dataclass(eq=False)
 class Combiner(Part, ABC):
     """Turns the members' columns, named `member.column`, into one judgement."""
+
+    # True if it can memorise its data: thresholds then come from its out-of-fold judgements.
+    flexible: ClassVar[bool] = True
 
     @abstractmethod
     def fit(self, columns: Columns, data: Dataset) -> Self:

@@ -105,6 +105,11 @@ class Result:
         """For each of `sentences`, what its own log-odds are made of, before context."""
         return self._details.sentence_evidence()
 
+    def _repr_html_(self) -> str:
+        from whowrote.report.html import notebook_html
+
+        return notebook_html(self)
+
     def to_dict(self) -> dict[str, Any]:
         """Return the result as `check --json` and the HTTP API give it."""
         return {

@@ -24,7 +24,8 @@ class Screening:
     """What is judged, and why the rest is not."""
 
     words: Array  # per sentence
-    judged: Array  # per sentence
+    prose: Array  # per sentence: the writer's own, in English
+    judged: Array  # per sentence: prose, in a document that has enough of it
     judged_words: Array  # per document
     reasons: Array  # per document: "too_short", "not_english", "not_prose", or None if judged
 
@@ -49,7 +50,7 @@ def screen(cleaned: Cleaned, tokens: Tokens, sentences: Sentences, aside: Array)
     reasons[enough] = None
     judged = (kinds == PROSE) & np.repeat(enough, np.diff(sentences.bounds))
     judged_words = segment_sums(words * judged, sentences.bounds).astype(np.int64)
-    return Screening(words, judged, judged_words, reasons)
+    return Screening(words, kinds == PROSE, judged, judged_words, reasons)
 
 
 @kernel

@@ -1,0 +1,1 @@
+"""Ways to turn the members' columns into one judgement."""

@@ -1,0 +1,1 @@
+"""Shapes training data so that it teaches authorship and not genre."""

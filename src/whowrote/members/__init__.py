@@ -1,0 +1,1 @@
+"""The judges that recipes are made of."""
