@@ -35,9 +35,10 @@ def read_docx(archive: ZipFile, main: str) -> Iterator[Paragraph]:
 
 def _style(element: Element, parent_path: str) -> Style:
     listed = attribute(element.find("{*}pPr/{*}numPr/{*}numId"), "val") not in ("", "0")
+    named = kind_of_style(attribute(element.find("{*}name"), "val"))
     return Style(
         parent=attribute(element.find(parent_path), "val"),
-        kind="item" if listed else kind_of_style(attribute(element.find("{*}name"), "val")),
+        kind=named or ("item" if listed else None),
         indent=points(attribute(element.find("{*}pPr/{*}ind"), "left", "start")),
     )
 

@@ -24,6 +24,7 @@ _BLOCKS = {
 }
 _INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _INDENT = re.compile(r"margin-left\s*:\s*([\d.]+[a-z]+)")
+_BULLETS = repeat(BULLET)
 _WHITESPACE = re.compile(r"[ \t\r\n\f]+")
 
 
@@ -36,7 +37,7 @@ class _Context:
     unread: bool = False
     in_article: bool = False
     in_main: bool = False
-    markers: Iterator[str] = repeat(BULLET)
+    markers: Iterator[str] = _BULLETS
 
 
 def read_html(markup: str) -> list[Paragraph]:
@@ -98,6 +99,7 @@ def _enter(context: _Context, tag: str, attributes: Mapping[str, str]) -> _Conte
         tag in _UNREAD
         or (tag in _AROUND_ARTICLE and not context.in_article)
         or role in _UNREAD_ROLES
+        or (tag == "div" and attributes.get("title") in _AROUND_ARTICLE)  # LibreOffice's heads
         or "hidden" in attributes
         or _INVISIBLE.search(style)
     ):
@@ -118,7 +120,7 @@ def _enter(context: _Context, tag: str, attributes: Mapping[str, str]) -> _Conte
         case "li" if context.kind == "prose":
             return replace(context, kind="item")
         case "ul":
-            return replace(context, markers=repeat(BULLET))
+            return replace(context, markers=_BULLETS)
         case "ol":
             start = attributes.get("start", "")[:9]
             numbers = count(int(start) if start.isdecimal() else 1)

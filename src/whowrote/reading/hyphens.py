@@ -1,4 +1,4 @@
-"""Joins wrapped lines, telling a typesetter's hyphen ("exam-ple") from a writer's ("well-known")."""
+"""Joins wrapped lines, telling a typesetter's hyphen ("exam-ple") from a writer's ("e-mail")."""
 
 import re
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ from spellchecker import SpellChecker
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _UNSPACED_DASH = re.compile(r"\S[-\u2010\u2013\u2014]$")
+_PREFIXES = {"anti", "co", "inter", "mid", "multi", "non", "pre", "re", "semi", "socio", "sub"}
 _SOFT_HYPHEN = "\u00ad"
 
 
@@ -65,4 +66,5 @@ class LineJoiner:
             return False
         if self._is_word(head + tail):
             return True
-        return self._hyphenates and not (head in _dictionary() and tail in _dictionary())
+        compound = (head.lower() in _PREFIXES or head in _dictionary()) and tail in _dictionary()
+        return self._hyphenates and not compound

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Literal
 
 # "monospaced" is code only where it stands out: some people write whole essays that way.
-Kind = Literal["prose", "item", "quotation", "code", "monospaced"]
+Kind = Literal["prose", "heading", "item", "quotation", "code", "monospaced"]
 BULLET = "\u2022 "
 _MOST_MONOSPACED = 0.8
 # Style guides set off a quotation of 40 words or more by indenting it half an inch.
@@ -31,6 +31,8 @@ class Paragraph:
 
 def kind_of_style(name: str) -> Kind | None:
     """Return what a word processor's paragraph style says of its paragraphs, if anything."""
+    if name.lower().startswith("heading"):
+        return "heading"
     if _QUOTATION_STYLE.search(name):
         return "quotation"
     return "monospaced" if _CODE_STYLE.search(name) else None

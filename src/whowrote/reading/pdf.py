@@ -1,6 +1,7 @@
 """PDF files: the lines of each page, with their places, from PDFium."""
 
 import ctypes
+import math
 import re
 from collections.abc import Iterator
 from contextlib import closing
@@ -12,7 +13,7 @@ import pypdfium2.raw as raw
 from whowrote.errors import InputError
 from whowrote.reading.faults import DAMAGED, ENCRYPTED
 from whowrote.reading.limits import CHARACTERS, PDF_PAGES
-from whowrote.reading.paragraphs import Paragraph, join_surrogates
+from whowrote.reading.paragraphs import BULLET, Paragraph, join_surrogates
 from whowrote.reading.pdf_layout import Line, Page, reflow, without_running_heads
 
 _PDFIUM = Lock()  # it is not thread-safe, even across documents
@@ -20,6 +21,7 @@ _PDFIUM = Lock()  # it is not thread-safe, even across documents
 _LINE = re.compile(r"\S[^\r\n\x02\ufffe]*[\x02\ufffe]?")
 _NOTE_MARK = re.compile(r"(?<=[a-z.,;:!?)\"\u201d\u2019])\d{1,3}(?=\s|$)")
 _UNMAPPED = re.compile(r"[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+_SYMBOL_BULLET = re.compile(r"^[\uf000-\uf0ff](?![\uf000-\uf0ff])\s*")
 _MONOSPACED = re.compile(rb"mono(?!type)|courier|consolas|menlo|cmtt|sftt", re.IGNORECASE)
 _PLAIN = str.maketrans(
     {"\x02": "-", "\ufffe": "-", "\ufb00": "ff", "\ufb01": "fi", "\ufb02": "fl"}
@@ -77,19 +79,38 @@ def _lines(page: pdfium.PdfTextPage) -> Iterator[Line]:
         first, last = match.start(), match.start() + len(words) - 1
         middle = (first + last) // 2
         middle += len(text[middle:last]) - len(text[middle:last].lstrip())
-        _, bottom, _, top = page.get_charbox(middle, loose=True)
+        baseline, size = _setting(page, middle)
+        if words.endswith(" -") and _gap(page, last - 2, last) < size / 6:
+            words = words[:-2] + "-"  # PDFium sees a space before a justified line's hyphen
         for mark in reversed(list(_NOTE_MARK.finditer(words))):
-            _, low, _, high = page.get_charbox(first + mark.start(), loose=True)
-            if high - low < _RAISED_SIZE * (top - bottom) and low > bottom:
+            if _is_raised(page, first + mark.start()):
                 words = words[: mark.start()] + words[mark.end() :]
         yield Line(
-            text=join_surrogates(words).translate(_PLAIN),
+            text=_SYMBOL_BULLET.sub(BULLET, join_surrogates(words).translate(_PLAIN)),
             left=page.get_charbox(first, loose=True)[0],
             right=page.get_charbox(last, loose=True)[2],
-            bottom=bottom,
-            size=top - bottom,
+            bottom=baseline,
+            size=size,
             monospaced=all(_is_monospaced(page, at) for at in (first, middle, last)),
         )
+
+
+def _setting(page: pdfium.PdfTextPage, at: int) -> tuple[float, float]:
+    """Return the height of a character's baseline, and the size of its type."""
+    x, y, matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
+    raw.FPDFText_GetCharOrigin(page.raw, at, x, y)
+    raw.FPDFText_GetMatrix(page.raw, at, matrix)
+    size = raw.FPDFText_GetFontSize(page.raw, at) * math.hypot(matrix.c, matrix.d)
+    return (y.value, abs(size)) if math.isfinite(y.value + size) else (0.0, 0.0)
+
+
+def _gap(page: pdfium.PdfTextPage, before: int, after: int) -> float:
+    return page.get_charbox(after, loose=True)[0] - page.get_charbox(before, loose=True)[2]
+
+
+def _is_raised(page: pdfium.PdfTextPage, at: int) -> bool:
+    (baseline, size), (own_baseline, own_size) = _setting(page, at - 1), _setting(page, at)
+    return own_size < _RAISED_SIZE * size and own_baseline > baseline + size / 10
 
 
 def _is_monospaced(page: pdfium.PdfTextPage, at: int) -> bool:

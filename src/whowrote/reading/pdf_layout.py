@@ -11,15 +11,17 @@ from whowrote.reading.paragraphs import Kind, Paragraph
 
 _EDGE_LINES = 3
 _MARGIN_POINTS = 66
-_HEAD_WORDS = 12
+_HEAD_WORDS = 8
 _PARAGRAPH_GAP = 1.2  # times the usual distance between lines
 _OTHER_SIZE = 0.12
+_HEADING_SIZE = 1.15
 _NEARBY_LINES = 5
 _WIDEST_INDENT = 110  # anything further right is another column
 _PAGE_NUMBER = re.compile(r"\W*(page|p\.)?\s*(\d{1,4}|[ivx]{1,5})(\s*(of|/)\s*\d+)?\W*", re.I)
-_ITEM = re.compile(r"[\u2022\u25aa\u25cf\u25e6\uf0a7\uf0b7]|([-*\u2013]|\(?(\d{1,2}|[a-z])[.)])\s")
+_ITEM = re.compile(r"[\u2022\u25aa\u25cf\u25e6]|([-*\u2013]|\(?(\d{1,2}|[a-z])[.)])\s")
 _SENTENCE_END = re.compile(r"[.!?:][\"')\]\u201d\u2019]*$")
 _FOOTNOTE_MARK = re.compile(r"(\d{1,3}|[*\u2020\u2021])(?![\d.])\s*")
+_FOLIO = re.compile(r"^\d{1,4}(?= )|(?<= )\d{1,4}$")
 _NUMBER = re.compile(r"\d+")
 
 
@@ -51,6 +53,12 @@ def without_running_heads(pages: list[Page]) -> list[Page]:
     pitch = _pitch(pages)
     edges = [set(_edge_lines(page, pitch)) for page in pages]
     repeats = Counter(key for lines in edges for key in {_wording(line) for line in lines})
+    # A head that changes with each section is known by the page number at one of its ends.
+    offsets = Counter(
+        offset
+        for number, lines in enumerate(edges, 1)
+        for offset in {_folio(line) - number for line in lines if _folio(line)}
+    )
     kept = []
     for number, (page, lines) in enumerate(zip(pages, edges, strict=True), 1):
         heads = {
@@ -58,8 +66,11 @@ def without_running_heads(pages: list[Page]) -> list[Page]:
             for line in lines
             if repeats[_wording(line)] >= (2 if len(pages) <= 6 else 3)
             or _PAGE_NUMBER.fullmatch(line.text)
-            or (_in_margin(line, page) and line.text.endswith(f" {number}"))
+            or (_in_margin(line, page) and _folio(line) == number)
+            or (_folio(line) and offsets[_folio(line) - number] >= max(len(pages) / 2, 3))
         }
+        if len(pages) == 1 and heads:  # nothing can repeat, but a numbered page has its margins
+            heads |= {line for line in lines if _in_margin(line, page)}
         body = [line for line in page.lines if line not in heads]
         kept.append(replace(page, lines=_without_line_numbers(body)))
     return kept
@@ -102,25 +113,28 @@ def _wording(line: Line) -> tuple[str, int]:
     return _NUMBER.sub("", line.text).strip(), round(line.bottom / 20)
 
 
+def _folio(line: Line) -> int:
+    """Return the number at either end of a line that is no sentence, or 0."""
+    found = _FOLIO.search(line.text)
+    return int(found[0]) if found and not _SENTENCE_END.search(line.text) else 0
+
+
 def _in_margin(line: Line, page: Page) -> bool:
     clearance = min(page.top - line.bottom, line.bottom - page.bottom)
-    return clearance < _MARGIN_POINTS and len(line.text.split()) <= _HEAD_WORDS
+    brief = len(line.text.split()) <= _HEAD_WORDS and not _SENTENCE_END.search(line.text)
+    return clearance < _MARGIN_POINTS and brief and not line.text[:1].islower()
 
 
 def _edge_lines(page: Page, pitch: float) -> Iterator[Line]:
     """Yield the lines at the top and foot of a page that stand apart from its body."""
     upwards = sorted(page.lines, key=lambda line: line.bottom)
-    if len(upwards) == 1:
-        yield from upwards
+    # In double-spaced text, a head is no further off than any other line.
+    yield from (line for line in upwards if _in_margin(line, page))
     for inwards in (upwards[: _EDGE_LINES + 1], upwards[::-1][: _EDGE_LINES + 1]):
         for count, (line, inner) in enumerate(pairwise(inwards), 1):
-            gap = abs(line.bottom - inner.bottom)
-            # In double-spaced text, a head is no further off than any other line.
-            aside = _in_margin(line, page) and line.left - inner.left > _WIDEST_INDENT
-            if gap > _PARAGRAPH_GAP * pitch or aside:
+            if abs(line.bottom - inner.bottom) > _PARAGRAPH_GAP * pitch:
                 yield from inwards[:count]
-                if not _in_margin(inner, page):
-                    break
+                break
 
 
 def _without_line_numbers(lines: list[Line]) -> list[Line]:
@@ -162,7 +176,7 @@ def _begins_paragraph(above: Line, line: Line, pitch: float, room: float) -> boo
     if line.monospaced != above.monospaced:
         return True
     if line.text[:1].islower() and not _SENTENCE_END.search(above.text):
-        return False
+        return above.size > _HEADING_SIZE * line.size
     if abs(line.size - above.size) > _OTHER_SIZE * above.size:
         return True
     if step > _PARAGRAPH_GAP * max(pitch, above.size):

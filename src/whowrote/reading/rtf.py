@@ -112,7 +112,7 @@ class _Reader:
         text = join_surrogates("".join(group.pieces))
         group.pieces.clear()
         kind = kind_of_style(self.style_names.get(group.style, "")) or "prose"
-        if group.listed and text:
+        if group.listed and text and kind != "heading":
             text, kind = BULLET + text, "item"
         self.paragraphs.append(Paragraph(text, kind, group.indent, group.destination == "footnote"))
 

@@ -27,6 +27,8 @@ def inherit(style: Style, styles: dict[str, Style]) -> tuple[Kind, float]:
         chain.append(styles[chain[-1].parent])
     kinds: list[Kind] = [link.kind for link in chain if link.kind]
     indents = [link.indent for link in chain if link.indent is not None]
+    if "heading" in kinds:  # headings are often numbered as a list
+        kinds = ["heading"]
     return kinds[0] if kinds else "prose", indents[0] if indents else 0.0
 
 
