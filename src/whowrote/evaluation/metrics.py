@@ -77,7 +77,7 @@ class Measurer:
             **{name: ratio(*share) for name, share in shares.items()},
             "kappa": agreement if humans and machines else math.nan,
             "f1": ratio(2 * tp, 2 * tp + fp + fn) if machines else math.nan,
-            "auroc": ratio(np.trapezoid(true, false), humans * machines),
+            "auroc": ratio(float(np.trapezoid(true, false)), humans * machines),
             **{
                 # A rate cannot be measured on fewer human texts than its inverse.
                 recall_key(rate): ratio(true[false <= rate * humans][-1], machines)

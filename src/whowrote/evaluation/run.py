@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import partial
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from whowrote.dataset import Dataset
 from whowrote.detector import Detector
 from whowrote.evaluation.outcomes import judge_all
+from whowrote.evaluation.papers import ANALYSES
 from whowrote.evaluation.report import levels, report
 from whowrote.folds import by_group, out_of_fold
 from whowrote.model import Model
@@ -37,10 +36,7 @@ def evaluate(
         from whowrote.evaluation.plots import draw
 
         draw(levels(outcomes), plots)
-    analysis = None
-    if find_spec("whowrote.evaluation.papers"):
-        analyses = getattr(import_module("whowrote.evaluation.papers"), "ANALYSES", {})
-        analysis = analyses.get(detector.model.recipe)
+    analysis = ANALYSES.get(detector.model.recipe)
     seen = {
         source for model, data in runs for source in {*data.column("source")} & {*model.sources}
     }

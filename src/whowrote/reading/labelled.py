@@ -14,6 +14,7 @@ from whowrote.reading.labelled_rows import LABEL_NAMES, examples_of
 from whowrote.tables.files import naming, read_table, table_format, table_stem
 from whowrote.tables.finding import expand, is_listed
 from whowrote.tables.rows import Rows, keyword
+from whowrote.tables.streams import check_encoding
 
 _SPLITS = {"train", "dev", "val", "valid", "validation", "test", "unseen"}
 _FOLDER_LABELS = {name: label for name, label in LABEL_NAMES.items() if label not in PARTLY_MACHINE}
@@ -34,6 +35,7 @@ def read_labelled(
     `default_label` is for texts that come without one. A file or row that cannot be used is an
     error, unless `on_skip` is there to be told of it. An unknown label always is.
     """
+    check_encoding(encoding)
     reader = _Reader(text_column, label_column, encoding)
     examples: list[Example] = []
     credits: dict[str, dict[str, str]] = {}
@@ -73,7 +75,7 @@ class _Reader:
         elif table_format(path) or not label:
             yield from self._table(path, label)
         else:
-            yield from self._documents([path], label, source)
+            yield from self._documents(path, label, source)
 
     def _folder(self, folder: Path, label: str | None, source: str) -> Iterator[Example]:
         name = folder.resolve().name
@@ -83,13 +85,11 @@ class _Reader:
             source = name
         with naming(folder):
             children = sorted(filter(is_listed, folder.iterdir()))
-        holders = [child for child in children if child.is_dir() or table_format(child)]
-        _refuse_splits(folder, holders)
-        for child in holders:
-            yield from self.read(child, label, source)
-        if label:
-            files = [child for child in children if suffix_of(child.name) in (*SUFFIXES, ".zip")]
-            yield from self._documents([file for file in files if file.is_file()], label, source)
+        holders = {child for child in children if child.is_dir() or table_format(child)}
+        _refuse_splits(folder, sorted(holders))
+        for child in children:
+            if child in holders or (label and suffix_of(child.name) in (*SUFFIXES, ".zip")):
+                yield from self.read(child, label, source)
 
     def _table(self, path: Path, label: str | None) -> Iterator[Example]:
         chunks: list[Rows] = []
@@ -107,8 +107,8 @@ class _Reader:
                     rows, table_stem(path), self.text_column, self.label_column, label, skip
                 )
 
-    def _documents(self, paths: list[Path], label: str, source: str) -> Iterator[Example]:
-        for reading in read_documents(paths):
+    def _documents(self, path: Path, label: str, source: str) -> Iterator[Example]:
+        for reading in read_documents([path]):
             if isinstance(reading, Document):
                 yield Example(reading.text, label, id=reading.source, source=source)
             elif isinstance(reading, Failure):

@@ -17,7 +17,7 @@ Scores = dict[str, list[Any]]
 VERDICT, ERROR, SOURCE = "whowrote_verdict", "whowrote_error", "whowrote_source"
 SENTENCE_LABELS = "sentence_labels"
 _TYPES = {"verdict": "string", "reason": "string", "words": "int64"}
-TYPES = {f"whowrote_{name}": _TYPES.get(name, "double") for name in SCALAR_FIELDS} | {
+COLUMN_TYPES = {f"whowrote_{name}": _TYPES.get(name, "double") for name in SCALAR_FIELDS} | {
     ERROR: "string"
 }
 
@@ -28,7 +28,7 @@ def score_texts(detector: "Detector", texts: Iterable[Any]) -> Scores:
     A missing value is judged as an empty text, and `whowrote_error` says so.
     """
     found = (passage(cell, number) for number, cell in enumerate(texts, 1))
-    scores: Scores = {name: [] for name in TYPES}
+    scores: Scores = {name: [] for name in COLUMN_TYPES}
     for rows in chunked(Row(0, {"passage": one}, len(one.text)) for one in found):
         for name, column in score_passages(detector, rows.column("passage")).items():
             scores[name] += column

@@ -9,6 +9,7 @@ from whowrote.errors import InputError, UsageError
 from whowrote.tables.files import KNOWN, output_format, read_table, table_format, table_stem
 from whowrote.tables.finding import expand, tables_in
 from whowrote.tables.rows import Rows
+from whowrote.tables.streams import check_encoding
 
 _JOURNAL = ".whowrote"
 _SUBMISSIONS = {"alta": ("json",), "semeval": ("jsonl", "json")}
@@ -22,6 +23,9 @@ class Settings:
     encoding: str | None = None
     format: str | None = None  # of the shards in an output folder
     submission: str | None = None
+
+    def __post_init__(self) -> None:
+        check_encoding(self.encoding)
 
     def read(self, shard: Path) -> Iterator[Rows]:
         return read_table(shard, self.text_column, self.encoding)

@@ -17,8 +17,6 @@ from whowrote.scoring.scorer import Scorer
 if TYPE_CHECKING:
     from whowrote.detector import Detector
 
-_RETRIES = 5  # of a task whose worker died; without a bound, one that fills the memory never ends
-
 
 class Worker:
     """A Ray actor, which loads the model once."""
@@ -65,7 +63,6 @@ def score_on_ray(
                 fn_constructor_args=(job, load, info, stripes),
                 compute=ray.data.ActorPoolStrategy(size=workers, max_tasks_in_flight_per_actor=1),
                 num_cpus=1,
-                max_task_retries=_RETRIES,
             ).materialize()
         except ray.exceptions.RayError as error:
             cause = str(error).strip().splitlines()[-1]
@@ -75,12 +72,13 @@ def score_on_ray(
 @contextmanager
 def _connected(address: str, workers: int | None) -> Iterator[Any]:
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     if address == "local":
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # on any system: use loopback only
     import ray
     import ray.data
 
-    quiet = {"logging_level": logging.ERROR, "log_to_driver": False}
+    quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
     try:
         if address == "local":
             # Even with usage reporting off, Ray's API server asks the cloud providers' metadata

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from whowrote.errors import InputError
-from whowrote.scoring.columns import ERROR, SOURCE, TYPES, VERDICT, Scores, score_passages
+from whowrote.scoring.columns import COLUMN_TYPES, ERROR, SOURCE, VERDICT, Scores, score_passages
 from whowrote.scoring.job import Job, Output
 from whowrote.scoring.journal import Journal
 from whowrote.scoring.submissions import SUBMISSIONS
@@ -108,7 +108,7 @@ class Scorer:
                 widen(layout, layout_of(chunks, format))
             except InputError as error:
                 failures[shard] = str(error)
-        return layout | TYPES | ({SOURCE: "string"} if output.shards[1:] else {})
+        return layout | COLUMN_TYPES | ({SOURCE: "string"} if output.shards[1:] else {})
 
     def _write(self, output: Output, judged: Iterator[tuple[_Piece, Scores]]) -> Counts:
         first, counts = next(judged), Counts()

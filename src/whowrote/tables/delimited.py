@@ -62,7 +62,7 @@ def _rows(
         elif any(map(str.strip, cells)) or (len(header) == 1 and raw.startswith('"')):
             fault = undecoded(raw, number)
             if len(cells) < len(header) or any(cells[len(header) :]):
-                count = f"{len(cells)} cells, where the header has {len(header)}"
+                count = f"a cell count of {len(cells)}, not {len(header)}"
                 fault = f"Line {number} has {count}: {raw.rstrip()}"
             yield Row(number, dict(zip_longest(header, cells[: len(header)])), len(raw), fault)
 

@@ -36,7 +36,8 @@ def _line(number: int, line: str) -> Row:
     except (ValueError, RecursionError):
         value = None
     if _is_record(value):
-        return Row(number, value, len(line), undecoded(line, number))
+        fault = undecoded(line, number)
+        return Row(number, value, len(line), fault, line.strip() if value and not fault else None)
     return Row(number, {}, len(line), f"Line {number} is not a usable JSON object: {line.strip()}")
 
 
@@ -78,7 +79,16 @@ def write_lines(path: Path, chunks: Iterable[Rows], layout: Layout) -> None:
     """Write an object a line."""
     with create_text(path) as stream:
         for rows in chunks:
-            stream.write("".join([as_json(record) + "\n" for record in rows.to_records()]))
+            stream.writelines(_lines(rows))
+
+
+def _lines(rows: Rows) -> Iterator[str]:
+    # Extending a line as it was read is quicker than spelling it again, and changes no number.
+    if rows.json and all(rows.json) and rows.added and rows.added.keys().isdisjoint(rows.names):
+        for line, added in zip(rows.json, Rows.of(rows.added).to_records(), strict=True):
+            yield f"{str(line)[:-1]}, {as_json(added)[1:]}\n"
+    else:
+        yield from (as_json(record) + "\n" for record in rows.to_records())
 
 
 def write_array(path: Path, chunks: Iterable[Rows], layout: Layout) -> None:

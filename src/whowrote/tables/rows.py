@@ -23,6 +23,7 @@ class Row(NamedTuple):
     record: Record
     characters: int
     fault: str | None = None
+    json: str | None = None  # the record as its file spells it
 
 
 @dataclass
@@ -36,6 +37,7 @@ class Rows:
     verbatim: Collection[str] = ()  # columns that come from a CSV file, and go to one unescaped
     types: Layout | None = None  # None where a later chunk may have other columns or types
     added: dict[str, Sequence[Any]] = field(default_factory=dict)  # wins over `records`
+    json: Sequence[str | None] = ()
     arrow: Any = None  # from Parquet, in place of `records`, so that exact types pass through
 
     @classmethod
@@ -85,6 +87,7 @@ def chunked(
             records,
             [row.number for row in taken],
             {position: row.fault for position, row in enumerate(taken) if row.fault},
+            json=[row.json for row in taken],
             verbatim=header if from_csv else (),
             types=dict.fromkeys(header, "string") if from_csv else None,
         )

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any, TextIO
 
-from whowrote.errors import TooLargeError
+from whowrote.errors import TooLargeError, UsageError
 
 COMPRESSIONS = {".gz": "gzip", ".zst": "zstd", ".zstd": "zstd"}
 MAX_ROW_CHARACTERS = 50_000_000
@@ -23,6 +23,14 @@ def _open(path: Path, mode: str) -> Any:
 
         return (pa.input_stream if mode == "rb" else pa.output_stream)(path.open(mode), "zstd")
     return path.open(mode)
+
+
+def check_encoding(encoding: str | None) -> None:
+    """Refuse a name that is not a text encoding."""
+    try:
+        " ".encode(encoding or "utf-8")
+    except (LookupError, UnicodeError) as error:
+        raise UsageError(f"--encoding {encoding!r} is unknown. Try utf-8 or cp1252.") from error
 
 
 def open_text(path: Path, encoding: str | None = None) -> TextIO:

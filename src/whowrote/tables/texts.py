@@ -43,5 +43,7 @@ def passage(cell: Any, number: int) -> Passage:
                 spans.append((start, start + len(sentence)))
                 start += len(sentence) + 1
             return Passage(" ".join(cell), spans, labels)
-    held = "no text" if cell is None else f"a value of type {type(cell).__name__}, not text"
+    kind = type(cell).__name__
+    missing = kind in ("NoneType", "NAType") or (isinstance(cell, float) and cell != cell)
+    held = "no text" if missing else f"a value of type {kind}, not text"
     return Passage("", fault=f"Row {number} has {held}.")
