@@ -100,6 +100,11 @@ def test_rtf_is_read_with_changes_accepted():
     assert text_of(source, "a.rtf") == "Café added \u201chi\u201d \U0001f600\n\nlink"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_rtf_with_unescaped_letters(encoding):
+    assert text_of("{\\rtf1 café \\'e9}".encode(encoding), "a.rtf") == "café é"
+
+
 def test_an_indented_passage_is_a_quotation_only_when_something_leads_into_it():
     document = docx.Document()
     document.add_paragraph("Summary")
@@ -121,7 +126,7 @@ def test_an_indented_passage_is_a_quotation_only_when_something_leads_into_it():
         ("<ol start=3><li><p>One<li>Two</ol>", "3. One\n\n4. Two"),
         ("<pre>A whole essay.</pre>", "A whole essay."),
         ("<meta charset=iso-8859-1><p>café", "café"),
-        pytest.param("<div>" * 5000 + "Deep" + "</div>" * 5000 + "End", "Deep\n\nEnd", id="deep"),
+        pytest.param("<div>" * 1500 + "Deep" + "</div>" * 1500 + "End", "Deep\n\nEnd", id="deep"),
     ],
 )
 def test_html(markup, expected):
@@ -129,7 +134,7 @@ def test_html(markup, expected):
 
 
 def test_markdown_loses_its_marks_and_keeps_indented_prose():
-    source = "---\ntitle: No\n---\n# Title\n\n\tIndented *words*, [a link](http://x.org)."
+    source = "---\ntitle: No\n---\n# Title\n\n\tIndented *words*,<script> [a link](http://x.org)."
     assert text_of(source, "a.md") == "Title\n\nIndented words, a link."
 
 
@@ -169,6 +174,7 @@ FAULTS = {
     "blank.docx": (docx_of_xml("<w:p/>"), "no text"),
     "binary.txt": (random.Random(0).randbytes(2000), "not a text file"),
     "words.pdf": (b"Only words.", "not really a PDF"),
+    "deep.html": (b"<div>" * 3000, "levels of nesting"),
     "rows.csv": (b"text\nWords", "whowrote score"),
     **{f"cut.{kind}": (essay(kind)[:3000], "damaged") for kind in ("docx", "odt", "rtf", "pdf")},
 }

@@ -7,6 +7,7 @@ from itertools import count, repeat
 
 from lxml import etree
 
+from whowrote.reading.limits import NESTING
 from whowrote.reading.paragraphs import BULLET, Kind, Paragraph
 from whowrote.reading.styles import points
 
@@ -50,7 +51,7 @@ def read_html(markup: str) -> list[Paragraph]:
 
 
 class _Page:
-    """Receives the parser's events, so that no tree is built and nesting costs nothing."""
+    """Receives the parser's events, so that no tree is built."""
 
     def __init__(self) -> None:
         self.paragraphs: list[Paragraph] = []
@@ -60,6 +61,7 @@ class _Page:
         self.marker = ""
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        NESTING.enforce(len(self.contexts))  # the parser's time grows with the depth
         context = _enter(self.contexts[-1], tag, attributes)
         if not context.unread:
             if tag in _BLOCKS:

@@ -17,7 +17,11 @@ class Limit:
     def enforce(self, amount: int) -> None:
         """Raise `TooLargeError` if `amount` is past the limit."""
         if amount > self.most:
-            raise TooLargeError(f"This is past the limit of {self}. Split it into parts.")
+            raise TooLargeError(self.refusal)
+
+    @property
+    def refusal(self) -> str:
+        return f"This is past the limit of {self}. Split it into parts."
 
     def __str__(self) -> str:
         return f"{self.most:,} {self.unit}"
@@ -28,4 +32,5 @@ UNPACKED_BYTES = Limit(100 * MB, "bytes in an unpacked DOCX or ODT file")
 EXPORT_BYTES = Limit(2_000 * MB, "bytes in an unpacked ZIP file")
 EXPORT_FILES = Limit(10_000, "files in a ZIP file")
 PDF_PAGES = Limit(2_000, "pages in a PDF file")
+NESTING = Limit(2_000, "levels of nesting in an HTML or RTF file")
 CHARACTERS = Limit(20_000_000, "characters in a document")

@@ -9,7 +9,11 @@ from whowrote.reading.paragraphs import Paragraph
 
 _FRONT_MATTER = re.compile(r"\A\s*+---[ \t]*\n[\w-]+:.*?\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
 # People indent paragraphs too, so only a fence marks code; screening finds the rest.
-_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("code")
+_PARSER = MarkdownIt("js-default", {"html": True}).disable("code")
+# A tag that a sentence merely mentions, such as <script>, must not hide the rest of the text.
+_PARSER.add_render_rule(
+    "html_inline", lambda _, tokens, at, *__: "<br>" if tokens[at].content[:3] == "<br" else ""
+)
 
 
 def read_markdown(source: str) -> list[Paragraph]:

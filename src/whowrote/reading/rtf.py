@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 
 from whowrote.errors import InputError
 from whowrote.reading.faults import DAMAGED
+from whowrote.reading.limits import NESTING
 from whowrote.reading.paragraphs import BULLET, Paragraph, join_surrogates, kind_of_style
 
 _TOKEN = re.compile(
@@ -17,7 +18,6 @@ _TOKEN = re.compile(
     rb"|\\(?P<symbol>.)|(?P<brace>[{}])|(?P<text>[^\\{}\r\n]+)",
     re.DOTALL,
 )
-_DEEPEST = 1_000
 _UNREAD = {
     *("fonttbl", "colortbl", "info", "pict", "object", "fldinst", "annotation", "listtable"),
     *("header", "headerl", "headerr", "headerf", "footer", "footerl", "footerr", "footerf"),
@@ -49,7 +49,8 @@ class _Group:
 
 def read_rtf(data: bytes) -> list[Paragraph]:
     """Return the body, tables, text boxes and notes."""
-    reader = _Reader()
+    # Word processors escape every special letter. Scripts that fill in a template leave UTF-8.
+    reader = _Reader(unescaped_utf8=data.decode(errors="ignore").encode() == data)
     for token in _tokens(data):
         reader.take(token)
         if not reader.enclosing:
@@ -67,7 +68,8 @@ def _tokens(data: bytes) -> Iterator[re.Match[bytes]]:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, unescaped_utf8: bool) -> None:
+        self.unescaped_utf8 = unescaped_utf8
         self.paragraphs: list[Paragraph] = []
         self.enclosing: list[_Group] = []
         self.group = _Group([])
@@ -85,12 +87,12 @@ class _Reader:
             self._obey(name.decode("latin-1"), int(token["number"] or 1))
         else:
             data = token["text"] or bytes.fromhex(token["hex"].decode().replace("\\'", ""))
-            self._write(data[self.fallback_left :].decode(self.encoding, "replace"))
+            encoding = "utf-8" if token["text"] and self.unescaped_utf8 else self.encoding
+            self._write(data[self.fallback_left :].decode(encoding, "replace"))
             self.fallback_left = max(self.fallback_left - len(data), 0)
 
     def _open(self) -> None:
-        if len(self.enclosing) > _DEEPEST:
-            raise InputError(DAMAGED)
+        NESTING.enforce(len(self.enclosing))
         self.enclosing.append(self.group)
         self.group = replace(self.group)
 
