@@ -175,6 +175,7 @@ FAULTS = {
     "binary.txt": (random.Random(0).randbytes(2000), "not a text file"),
     "words.pdf": (b"Only words.", "not really a PDF"),
     "deep.html": (b"<div>" * 3000, "levels of nesting"),
+    "swarm.docx": (docx_of_xml("<w:p/>" * limits.XML_TAGS.most), "XML tags"),
     "rows.csv": (b"text\nWords", "whowrote score"),
     **{f"cut.{kind}": (essay(kind)[:3000], "damaged") for kind in ("docx", "odt", "rtf", "pdf")},
 }

@@ -11,6 +11,7 @@ from lxml import etree
 
 from whowrote.errors import InputError, WhowroteError
 from whowrote.reading.faults import DAMAGED, ENCRYPTED
+from whowrote.reading.limits import XML_TAGS
 
 Element = etree._Element
 _ZIP_FAULTS = (BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError)
@@ -53,8 +54,10 @@ def read_xml(archive: ZipFile, name: str) -> Element:
     if name not in archive.NameToInfo:
         return etree.Element("absent")
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+    data = read_member(archive, archive.getinfo(name))
+    XML_TAGS.enforce(data.count(b"<"))  # each takes some 30 times its size in memory
     with _naming_damage():
-        return etree.fromstring(read_member(archive, archive.getinfo(name)), parser)
+        return etree.fromstring(data, parser)
 
 
 def local_name(element: Element) -> str:

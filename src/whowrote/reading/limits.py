@@ -29,6 +29,7 @@ class Limit:
 
 FILE_BYTES = Limit(100 * MB, "bytes in a file")
 UNPACKED_BYTES = Limit(100 * MB, "bytes in an unpacked DOCX or ODT file")
+XML_TAGS = Limit(5_000_000, "XML tags in a DOCX or ODT file")
 EXPORT_BYTES = Limit(2_000 * MB, "bytes in an unpacked ZIP file")
 EXPORT_FILES = Limit(10_000, "files in a ZIP file")
 PDF_PAGES = Limit(2_000, "pages in a PDF file")
