@@ -153,6 +153,12 @@ def test_a_wrong_call_names_its_cause_and_writes_nothing(score, arguments, statu
     assert os.listdir() == ["a.jsonl"]  # noqa: PTH208
 
 
+def test_rows_that_each_bring_a_new_key_are_refused_for_fixed_columns(score):
+    Path("in.jsonl").write_text("".join(f'{{"text": "a", "k{n}": 1}}\n' for n in range(6000)))
+    assert "in.jsonl: the rows have over 5,000 columns" in score("in.jsonl", "-o", "out.csv").err
+    assert score("in.jsonl", "-o", "out.jsonl").status == 0
+
+
 def test_a_table_without_rows_gives_one_with_the_columns(score):
     Path("in.csv").write_text("id,text\n")
     assert score("in.csv", "-o", "out.parquet").status == 0

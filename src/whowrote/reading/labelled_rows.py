@@ -1,6 +1,7 @@
 """Labelled examples from the rows of a table."""
 
 import json
+import unicodedata
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Any
@@ -67,8 +68,8 @@ def examples_of(
 
 
 def _name(value: Any) -> str:
-    """A spreadsheet may store the group 12 as 12.0."""
-    text = as_text(value).strip()
+    """Spell a name one way, so that a group stays whole: a spreadsheet may store 12 as 12.0."""
+    text = unicodedata.normalize("NFKC", as_text(value)).strip()
     return text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text
 
 

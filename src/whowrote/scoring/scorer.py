@@ -107,8 +107,8 @@ class Scorer:
                 chunks = islice(self._settings.read(shard), 1 if "json" in str(format) else None)
                 widen(layout, layout_of(chunks, format))
             except InputError as error:
-                failures[shard] = str(error)
-        return layout | COLUMN_TYPES | ({SOURCE: "string"} if output.shards[1:] else {})
+                failures[shard] = f"{shard}: {str(error).removeprefix(f'{shard}: ')}"
+        return layout | COLUMN_TYPES | ({SOURCE: "string"} if len(output.shards) > 1 else {})
 
     def _write(self, output: Output, judged: Iterator[tuple[_Piece, Scores]]) -> Counts:
         first, counts = next(judged), Counts()
@@ -135,5 +135,6 @@ class Scorer:
         self.on_rows(len(rows))
         if submission := self._settings.submission:
             return SUBMISSIONS[submission](rows, scores, self._settings.text_column)
-        source = {SOURCE: [str(piece.shard)] * len(rows)} if piece.output.shards[1:] else {}
+        several = len(piece.output.shards) > 1
+        source = {SOURCE: [str(piece.shard)] * len(rows)} if several else {}
         return replace(rows, added={**scores, **source})

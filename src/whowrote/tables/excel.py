@@ -21,7 +21,7 @@ from whowrote.tables.rows import Layout, Row, Rows, chunked, missing_column
 from whowrote.tables.values import as_text
 
 MAX_UNPACKED_BYTES = 500_000_000
-_MAX_ROWS, _MAX_COLUMNS, _MAX_CELL = 1_048_576, 16_384, 32_767
+_MAX_ROWS, _MAX_CELL = 1_048_576, 32_767
 _EXACT_INTEGERS = 10**15
 # What XML cannot hold is written as _xHHHH_, and so is the start of text that looks like that.
 _NEEDS_CODE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
@@ -85,8 +85,8 @@ def write(path: Path, chunks: Iterable[Rows], layout: Layout) -> None:
     body = (row for rows in chunks for row in zip(*map(rows.column, layout), strict=True))
     try:
         for number, row in enumerate(chain([list(layout)], body), 1):
-            if number > _MAX_ROWS or len(row) > _MAX_COLUMNS:
-                raise _too_large(f"{_MAX_ROWS:,} rows and {_MAX_COLUMNS:,} columns")
+            if number > _MAX_ROWS:
+                raise _too_large(f"{_MAX_ROWS:,} rows")
             sheet.append([_cell(sheet, value, number) for value in row])
     finally:
         book.save(path)  # which also removes openpyxl's temporary file

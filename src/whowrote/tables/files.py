@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 
 from whowrote.atomic import replacing
-from whowrote.errors import InputError, UsageError
+from whowrote.errors import InputError, TooLargeError, UsageError
 from whowrote.tables.rows import Layout, Rows, find_column, missing_column
 from whowrote.tables.streams import COMPRESSIONS
 
@@ -24,6 +24,7 @@ _FORMATS = {
 }
 _BINARY = ("parquet", "xlsx")
 KNOWN = "csv, tsv, jsonl or json (each also with .gz or .zst), parquet or xlsx"
+MAX_COLUMNS = 5000  # rows that each bring new keys would otherwise take quadratic time
 ALTA_COLUMNS = ("sent", "sent_and_label")
 
 
@@ -82,6 +83,8 @@ def layout_of(chunks: Iterable[Rows], target_format: str | None) -> Layout:
     layout: Layout = {}
     for rows in chunks:
         types = dict.fromkeys(rows.all_names) | (rows.types or {})
+        if len(layout.keys() | types.keys()) > MAX_COLUMNS and "json" not in str(target_format):
+            raise TooLargeError(f"the rows have over {MAX_COLUMNS:,} columns. Write JSON Lines.")
         if target_format == "parquet":
             from whowrote.tables.parquet import type_of
 

@@ -9,9 +9,10 @@ import pyarrow.parquet as pq
 
 from whowrote.errors import InputError
 from whowrote.tables.header import distinct
-from whowrote.tables.rows import CHUNK_CHARACTERS, CHUNK_ROWS, Layout, Rows
+from whowrote.tables.rows import CHUNK_CHARACTERS, Layout, Rows
 from whowrote.tables.values import as_text
 
+_BATCH_ROWS = 512
 _ROW_GROUP_BYTES = 16_000_000
 _UNFIT = (pa.ArrowException, OverflowError, UnicodeError, TypeError)
 
@@ -32,6 +33,8 @@ def read(path: Path, wanted: Sequence[str], encoding: str | None) -> Iterator[Ro
                 numbers = range(done + 1, done + len(batch) + 1)
                 yield Rows(names, [], numbers, types=types, arrow=batch)
                 done += len(batch)
+            if done != file.metadata.num_rows:
+                raise InputError(f"damaged: it has {done:,} of {file.metadata.num_rows:,} rows.")
     except (pa.ArrowException, UnicodeError) as error:
         raise InputError(f"not a readable Parquet file: {error}") from error
 
@@ -42,7 +45,7 @@ def _batches(file: pq.ParquetFile) -> Iterator[pa.RecordBatch]:
     for number in range(file.num_row_groups):
         group = file.metadata.row_group(number)
         size = CHUNK_CHARACTERS * group.num_rows // max(group.total_byte_size, 1)
-        for batch in file.iter_batches(min(size + 1, CHUNK_ROWS), [number], use_threads=False):
+        for batch in file.iter_batches(min(size + 1, _BATCH_ROWS), [number], use_threads=False):
             # Repeated or uneven texts make a batch far larger than the file's own figure.
             step = -(-len(batch) // max(1, batch.nbytes // CHUNK_CHARACTERS))
             yield from (batch.slice(first, step) for first in range(0, len(batch), max(step, 1)))
