@@ -1,0 +1,1 @@
+"""Named measurements of text, one family to a module."""
