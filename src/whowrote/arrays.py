@@ -9,6 +9,10 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Columns = dict[str, Array]
+# Odd numbers with well-spread bits, for combining 64-bit hashes by multiplication.
+MIXERS = np.array(
+    [0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xD6E8FEB86659FD93, 0xA0761D6478BD642F], np.uint64
+)
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 

@@ -36,13 +36,13 @@ def texts_needed(rate: float) -> int:
 
 @dataclass(frozen=True)
 class Calibration:
-    """Thresholds on a score's excess over the shift for its document's length."""
+    """Thresholds on the excess of a document's z over the shift for its length."""
 
     scale: Scale
     lengths: list[float]
     shifts: list[float]
     thresholds: list[float]  # one for each of RATES
-    cleared_below: float
+    cleared_below: float  # a score
     lowest_rate: float
     human_texts: int
     caveat: str | None  # why no rate is promised
@@ -87,13 +87,13 @@ class Calibration:
 
         words, weights = side(humans, False)
         scale = Scale.fit(logits, words, bounds, weights)
-        totals, scores = segment_sums(words, bounds), scale.scan(logits, words, bounds).score
+        totals, scores = segment_sums(words, bounds), scale.scan(logits, words, bounds).z
         lengths, shifts = _ordinary_shifts(scores, totals, weights)
         if not caveat:
             for length in _JOINED_WORDS:
                 order, joined = _join(data, humans, length)
                 if len(joined) > _JOINED_TEXTS and length > lengths[-1]:
-                    long_scores = scale.scan(logits[order], words[order], joined).score
+                    long_scores = scale.scan(logits[order], words[order], joined).z
                     lengths.append(length)
                     shifts.append(max(shifts[-1], float(np.quantile(long_scores, _BAND_QUANTILE))))
         count = int(np.count_nonzero(weights))
@@ -107,11 +107,11 @@ class Calibration:
         thresholds += tail * np.maximum(np.log(margin / (count * np.array(RATES))), 0)
 
         machine_words, machine_weights = side(machines, True)
-        machine_scores = scale.scan(logits, machine_words, bounds).score
-        machine_excess = machine_scores - draft.shift(segment_sums(machine_words, bounds))
+        machine_scores = scale.scan(logits, machine_words, bounds).z
+        machine_scores += scale.offset(segment_sums(machine_words, bounds))
         cleared = min(
-            _quantile(machine_excess, miss_rate, machine_weights),
-            _quantile(excess, _MOST_CLEARED, weights),
+            _quantile(machine_scores, miss_rate, machine_weights),
+            _quantile(scores + scale.offset(totals), _MOST_CLEARED, weights),
         )
         return replace(draft, thresholds=_rising(thresholds), cleared_below=float(cleared))
 
@@ -121,7 +121,7 @@ class Calibration:
 
         if not len(scores):
             raise InputError("None of the texts is English prose long enough to judge.")
-        excess = np.sort(scores - self.shift(words))[::-1]
+        excess = np.sort(scores - self.scale.offset(words) - self.shift(words))[::-1]
         rates, lowest = np.array(RATES), supported_rate(len(excess))
         if lowest > rate:
             observed = excess[(rates * len(excess)).astype(int)]

@@ -1,5 +1,6 @@
 """Labelled texts, for training and evaluation."""
 
+import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -70,6 +71,13 @@ class Dataset:
     def column(self, field: str) -> Array:
         """Return one scalar field of every example."""
         return np.array([getattr(example, field) for example in self.examples])
+
+    def fingerprint(self) -> str:
+        """Return a hash of the texts and their labels."""
+        digest = hashlib.sha256()
+        for example in self.examples:
+            digest.update(ascii((example.text, example.label, example.machine_spans)).encode())
+        return digest.hexdigest()
 
     @cached_property
     def groups(self) -> Array:

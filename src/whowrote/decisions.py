@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whowrote.arrays import Array, Columns, segment_means, sigmoid
+from whowrote.arrays import Array, Columns, segment_means, segment_sums, sigmoid
 from whowrote.model import Model
 from whowrote.text.batch import Batch
 
@@ -38,17 +38,18 @@ def decide(model: Model, batch: Batch, rate: float) -> Decisions:
     words = batch.words * (screening.judged | ~judged[document])
     scan = calibration.scale.scan(logits, words, bounds)
     shift, threshold = calibration.shift(screening.judged_words), calibration.threshold(rate)
-    excess = scan.score - shift
+    excess = scan.z - shift
+    score = scan.z + calibration.scale.offset(segment_sums(words, bounds))
     accused = judged & (excess > threshold)
 
     significant = screening.judged & (scan.peak - shift[document] > threshold)
     flagged = _runs_touching(screening.judged & (probability >= 0.5), significant, document)
     unmarked = accused & (segment_means(flagged, words, bounds) == 0)
-    flagged |= significant & unmarked[document] & (scan.peak == scan.score[document])
+    flagged |= significant & unmarked[document] & (scan.peak == scan.z[document])
     share = segment_means(flagged, words, bounds)
 
     verdict = np.full(len(batch), "inconclusive", object)
-    verdict[judged & (excess < calibration.cleared_below)] = "human"
+    verdict[judged & (score < calibration.cleared_below)] = "human"
     verdict[accused] = np.where(share[accused] >= MACHINE_SHARE, "machine", "mixed")
     reason = screening.reasons.copy()
     reason[judged & (verdict == "inconclusive")] = "weak_evidence"
@@ -56,7 +57,7 @@ def decide(model: Model, batch: Batch, rate: float) -> Decisions:
     scalars = {
         "verdict": verdict,
         "reason": reason,
-        "score": scan.score,
+        "score": score,
         "probability": np.where(scan.best[:, 1] > scan.best[:, 0], plain, 0.0),
         "p_value": np.where(
             judged & (not calibration.caveat), calibration.p_values(excess), np.nan

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from whowrote.arrays import Array, Columns
+from whowrote.arrays import MIXERS, Array, Columns
 from whowrote.model import Model
 from whowrote.parts import Phrases
 from whowrote.result import Contribution, Evidence
@@ -30,7 +30,7 @@ class Explainer:
         total = words[first:last].sum()
         if not total:
             return Evidence(True, 0, 0, [], 0.0, [])
-        slope = self.model.calibration.scale.slope(total)
+        slope = float(self.model.calibration.scale.slope(total))
         return self._explain(first, words[first:last] / total, slope, score, _LISTED)
 
     def sentences(self) -> list[Evidence]:
@@ -65,7 +65,8 @@ class Explainer:
 
         features = {member.name for member in self.model.members if member.features}
         members: dict[str, float] = defaultdict(float)
-        items: dict[tuple[str, str], float] = defaultdict(float)
+        others: list[Contribution] = []
+        spans, values = [], []
         for name, (weight, centre) in self._terms.items():
             member, _, column = name.partition(".")
             factors = slope * weight * shares
@@ -73,30 +74,54 @@ class Explainer:
             parts = factors * (self.columns[name][first:last] - (0 if phrases else centre))
             members[member] += float(parts.sum())
             if phrases:
-                low, high = np.searchsorted(phrases.sentence, [first, last]).tolist()
-                values = phrases.values[low:high] * factors[phrases.sentence[low:high] - first]
-                for phrase, value in zip(phrases.names[low:high], values.tolist(), strict=True):
-                    items["phrase", phrase] += value
+                own = slice(*np.searchsorted(phrases.sentence, [first, last]))
+                spans.append((phrases.first[own], phrases.last[own]))
+                values.append(phrases.values[own] * factors[phrases.sentence[own] - first])
             elif member in features:
-                items["feature", column.replace("_", " ")] += float(parts.sum())
+                others.append(Contribution("feature", column.replace("_", " "), float(parts.sum())))
             else:
-                for text, value in zip(self.batch.sentence_texts[first:last], parts, strict=True):
-                    items["sentence", f"{member}: {_opening(text)}"] += float(value)
+                for at in _largest(parts, most):
+                    opening = _opening(self.batch.sentence_texts[first + at])
+                    others.append(
+                        Contribution("sentence", f"{member}: {opening}", float(parts[at]))
+                    )
 
-        listed = _strongest(items, most)
+        # Phrases are small beside the other terms, so half the room is kept for them.
+        listed = sorted(others, key=_weakness)[: most // 2]
+        if values:
+            firsts, lasts = np.concatenate(spans, axis=1)
+            listed += self._top_phrases(firsts, lasts, np.concatenate(values), most - len(listed))
+        listed.sort(key=_weakness)
         totals = [Contribution("member", name, value) for name, value in members.items()]
         baseline = Contribution("baseline", BASELINE, figure - sum(members.values()))
-        rest = sum(items.values()) - sum(item.contribution for item in listed)
+        rest = sum(members.values()) - sum(item.contribution for item in listed)
         return Evidence(True, start, end, [*listed, baseline], rest, [*totals, baseline])
 
+    def _top_phrases(
+        self, first: Array, last: Array, values: Array, most: int
+    ) -> list[Contribution]:
+        """Add up the occurrences of each phrase, and name the largest sums."""
+        tokens = self.batch.tokens
+        keys = np.zeros(len(first), np.uint64)
+        for step in range((last - first).max(initial=0) + 1):
+            longer = keys * MIXERS[0] + tokens.hashes[np.minimum(first + step, last)]
+            keys = np.where(first + step <= last, longer, keys)
+        _, example, phrase = np.unique(keys, return_index=True, return_inverse=True)
+        sums = np.bincount(phrase, values)
+        text = self.batch.clean_texts[0]
+        starts, ends = tokens.start[first[example]], tokens.end[last[example]]
+        return [
+            Contribution("phrase", text[starts[n] : ends[n]], float(sums[n]))
+            for n in _largest(sums, most)
+        ]
 
-def _strongest(items: dict[tuple[str, str], float], most: int) -> list[Contribution]:
-    """Pick the largest terms, leaving room for phrases, which are small beside the others."""
-    ranked = sorted((item for item in items.items() if item[1]), key=lambda item: -abs(item[1]))
-    others = [item for item in ranked if item[0][0] != "phrase"][: most // 2]
-    phrases = [item for item in ranked if item[0][0] == "phrase"][: most - len(others)]
-    chosen = sorted(others + phrases, key=lambda item: -abs(item[1]))
-    return [Contribution(kind, name, value) for (kind, name), value in chosen]  # type: ignore[arg-type]
+
+def _largest(values: Array, most: int) -> Array:
+    return np.argsort(-np.abs(values), kind="stable")[: min(most, np.count_nonzero(values))]
+
+
+def _weakness(item: Contribution) -> float:
+    return -abs(item.contribution)
 
 
 def _opening(text: str) -> str:

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from whowrote.arrays import Columns
 from whowrote.calibration import Calibration
+from whowrote.errors import UsageError
 from whowrote.parts import Combiner, Member
 from whowrote.text.batch import Batch
+
+_Member = TypeVar("_Member", bound=Member)
 
 
 def columns_of(members: Iterable[Member], batch: Batch) -> Columns:
@@ -30,6 +33,13 @@ class Model:
     sources: dict[str, dict[str, Any]] = field(default_factory=dict)
     name: str = "unsaved"
     hash: str = ""
+
+    def member(self, kind: type[_Member]) -> _Member:
+        """Return the first member of a class."""
+        for member in self.members:
+            if isinstance(member, kind):
+                return member
+        raise UsageError(f"The model '{self.name}' has no {kind.name} member.")
 
     def columns(self, batch: Batch) -> Columns:
         """Return what the combiner reads."""

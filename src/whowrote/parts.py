@@ -42,10 +42,11 @@ class Part:
 
 
 class Phrases(NamedTuple):
-    """Named terms that add up, sentence by sentence, to one of a member's columns."""
+    """Terms that add up, sentence by sentence, to one of a member's columns."""
 
     sentence: Array  # in rising order
-    names: list[str]
+    first: Array  # the first and the last token
+    last: Array
     values: Array
 
 

@@ -8,21 +8,23 @@ import numpy as np
 from whowrote.arrays import Array, kernel, segment_means, segment_sums
 
 _WINDOW_WORDS = np.array([50.0, 100.0, 200.0, 400.0, 800.0, 1600.0])
+# Every long text has a worst passage; it speaks for the text only if it is remarkable in itself.
+_REMARKABLE = 2.0
 
 
 class Scan(NamedTuple):
     """The outcome of trying every passage."""
 
-    score: Array  # per document
+    z: Array  # per document
     best: Array  # per document: the first and past-the-last sentence of its best passage
-    peak: Array  # per sentence: the best score of a passage that holds it
+    peak: Array  # per sentence: the best z of a passage that holds it
 
 
 @dataclass(frozen=True)
 class Scale:
     """Standardises a passage's mean log-odds against people's passages of its length.
 
-        score = (mean - centre) / sqrt(between + within / words) - search * log(total / words)
+        z = (mean - centre) / sqrt(between + within / words) - search * log(total / words)
 
     The last term is the price of having searched a long document for a short passage.
     """
@@ -30,7 +32,7 @@ class Scale:
     centre: float
     between: float
     within: float
-    search: float = 0.35
+    search: float = 0.6
 
     @classmethod
     def fit(cls, logits: Array, words: Array, bounds: Array, weights: Array) -> Self:
@@ -44,9 +46,13 @@ class Scale:
         between = total - within * np.average(1 / np.maximum(totals, 1), weights=weights)
         return cls(float(centre), float(max(between, total / 4, 1e-6)), float(within))
 
-    def slope(self, words: float) -> float:
-        """Return what a unit of mean log-odds adds to the score of a passage of this length."""
-        return float((self.between + self.within / max(words, 1)) ** -0.5)
+    def slope(self, words: Array) -> Array:
+        """Return what a unit of mean log-odds adds to the z of a passage of this length."""
+        return (self.between + self.within / np.maximum(words, 1)) ** -0.5
+
+    def offset(self, words: Array) -> Array:
+        """Return what turns a document's z into its score, which is 0 at even odds."""
+        return self.centre * self.slope(words) * (words > 0)
 
     def scan(self, logits: Array, words: Array, bounds: Array) -> Scan:
         """Score every document. A sentence given 0 words plays no part."""
@@ -94,7 +100,7 @@ def _scan(
                     break
                 mean = (sums[1, end] - sums[1, start]) / length
                 score = mean / np.sqrt(between + within / length) - search * np.log(total / length)
-                if words[base + start] == 0:
+                if words[base + start] == 0 or (window and score < _REMARKABLE):
                     continue
                 if score > top:
                     top, best[document, 0], best[document, 1] = score, base + start, base + end

@@ -66,14 +66,19 @@ def save(model: Model, folder: Path) -> Model:
         for part in (*model.members, model.combiner):
             (draft / part.name).mkdir(parents=True)
             part.save(draft / part.name)
-            files = _checksums(draft / part.name)
+            files = checksums(draft / part.name)
             parts.append({"name": part.name, "settings": part.settings(), "files": files})
         content = {"parts": parts, "calibration": asdict(model.calibration)}
         manifest = {"format": FORMAT, "recipe": model.recipe, **content, "sources": model.sources}
         saved = replace(model, name=folder.resolve().name, hash=_content_hash(manifest))
-        (draft / MANIFEST).write_text(json.dumps({"hash": saved.hash, **manifest}, indent=1) + "\n")
+        write_manifest({"hash": saved.hash, **manifest}, draft)
         (draft / CARD).write_text(model_card(saved), "utf-8")
     return saved
+
+
+def write_manifest(manifest: dict[str, Any], folder: Path) -> None:
+    """Write a folder's manifest."""
+    (folder / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n")
 
 
 def load(name: str | Path) -> Model:
@@ -117,7 +122,7 @@ def _read_part(folder: Path, entry: dict[str, Any]) -> Any:
     home = folder / entry["name"]
     if "shared_with" in entry:
         home = SHIPPED / entry["shared_with"] / entry["name"]
-    found = _checksums(home)
+    found = checksums(home)
     if differing := {name for name, _ in found.items() ^ entry["files"].items()}:
         raise ValueError(f"{entry['name']}/{min(differing)} is missing or altered")
     part: Part = getattr(import_module(f"whowrote.{module}"), class_name)(**entry["settings"])
@@ -125,14 +130,15 @@ def _read_part(folder: Path, entry: dict[str, Any]) -> Any:
     return part
 
 
-def _checksums(folder: Path) -> dict[str, str]:
-    checksums = {}
+def checksums(folder: Path) -> dict[str, str]:
+    """Return the SHA-256 of every file below a folder, hidden ones aside."""
+    found = {}
     for file in sorted(folder.rglob("[!.]*")):
         if file.is_file():
             with file.open("rb") as stream:
                 digest = hashlib.file_digest(stream, "sha256").hexdigest()
-            checksums[file.relative_to(folder).as_posix()] = digest
-    return checksums
+            found[file.relative_to(folder).as_posix()] = digest
+    return found
 
 
 def _content_hash(manifest: dict[str, Any]) -> str:

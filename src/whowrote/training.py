@@ -31,7 +31,7 @@ class Recipe:
     fitted: Sequence[Member] = ()  # taken as they are from another model
     fitted_sources: dict[str, dict[str, Any]] = field(default_factory=dict)
     margin: float = 2.0  # see `Calibration.fit`
-    miss_rate: float = 0.05
+    miss_rate: float = 0.07
 
 
 class HeldOut(NamedTuple):

@@ -16,64 +16,34 @@ from whowrote.text.batch import Batch
 _PASSAGE_WORDS = 200
 _MOST_SENTENCES = 250_000
 _MIXED_SHARE = 0.6
+_POLISHED_WEIGHT = 0.3
 _SOFT_LIMIT = 8.0
 
 
 @dataclass(eq=False)
 class Stack(Combiner):
-    """A logistic regression gives the log-odds that scores and evidence are made of.
+    """A logistic regression on passages gives the log-odds that scores and evidence are made of.
 
-    A small network then reads each sentence's log-odds beside its neighbours', and gives the
-    probability that decides which sentences of a flagged passage are marked.
+    A second one is fitted to single sentences. A small network reads both for a sentence and its
+    neighbours, and gives the probability that decides which sentences of a passage are marked.
     """
 
     name: ClassVar[str] = "stack"
     flexible: ClassVar[bool] = False
 
     def fit(self, columns: Columns, data: Dataset) -> Self:
-        weights = balanced(data)
+        batch, labels, weights = data.batch, data.sentence_labels, balanced(data)
         self.names_ = np.array(list(columns))
-        self._fit_passages(columns, data, weights)
-        self._fit_sentences(columns, data, weights)
-        return self
+        table = np.column_stack(list(columns.values()))
 
-    def combine(self, columns: Columns, batch: Batch) -> Judgement:
-        logits = self._logits(columns)
-        context = network_logits(self._context(logits, batch), self.hidden_, self.output_)
-        return Judgement(logits, sigmoid(context))
+        passages = _passages(data)
+        real = weights * ~data.column("synthetic")
+        real[data.column("label") == "polished"] *= _POLISHED_WEIGHT
+        means = np.column_stack([segment_means(c, batch.words, passages) for c in table.T])
+        passage_weights = segment_sums(_shares(data, real), passages)
+        self.centres_ = np.average(means, 0, passage_weights)
+        self.passage_ = _regress(means - self.centres_, labels[passages[:-1]], passage_weights)
 
-    def terms(self, columns: Columns) -> dict[str, tuple[float, float]]:
-        pairs = zip(self.weights_.tolist(), self.centres_.tolist(), strict=True)
-        return dict(zip(self.names_.tolist(), pairs, strict=True))
-
-    def _logits(self, columns: Columns) -> Array:
-        terms = self.terms(columns).items()
-        return self.bias_ + sum(w * (columns[name] - centre) for name, (w, centre) in terms)
-
-    @staticmethod
-    def _context(logits: Array, batch: Batch) -> Array:
-        # Code and quotations lend their neighbours next to nothing.
-        weights = batch.words * np.where(batch.screening.prose, 1, 0.01)
-        return context_features(_SOFT_LIMIT * np.tanh(logits / _SOFT_LIMIT), weights, batch)
-
-    def _fit_passages(self, columns: Columns, data: Dataset, weights: Array) -> None:
-        from sklearn.linear_model import LogisticRegression
-
-        batch, labels = data.batch, data.sentence_labels
-        before = np.cumsum(batch.words) - batch.words
-        part = (before - before[batch.sentences.bounds[batch.document_of]]) // _PASSAGE_WORDS
-        changes = 1 + np.flatnonzero((np.diff(part) != 0) | (labels[1:] != labels[:-1]))
-        bounds = np.union1d(batch.sentences.bounds, changes)
-        means = np.column_stack([segment_means(c, batch.words, bounds) for c in columns.values()])
-        weight = segment_sums(_shares(data, weights), bounds)
-        weight *= len(weight) / weight.sum()
-        self.centres_ = np.average(means, 0, weight)
-        scales = np.sqrt(np.average((means - self.centres_) ** 2, 0, weight)) + 1e-9
-        regression = LogisticRegression(class_weight="balanced", max_iter=1000)
-        regression.fit((means - self.centres_) / scales, labels[bounds[:-1]], weight)
-        self.weights_, self.bias_ = regression.coef_[0] / scales, regression.intercept_
-
-    def _fit_sentences(self, columns: Columns, data: Dataset, weights: Array) -> None:
         mixed = np.isin(data.column("label"), PARTLY_MACHINE)
         if mixed.any() and not mixed.all():
             # It is in mixed documents that the choice of sentences matters.
@@ -82,15 +52,58 @@ class Stack(Combiner):
         chance = _shares(data, weights)
         count = int(np.clip(2 * len(chance), 10_000, _MOST_SENTENCES))
         rows = np.random.default_rng(0).choice(len(chance), count, p=chance / chance.sum())
+        self.sentence_ = _regress(table[rows] - self.centres_, labels[rows], np.ones(count))
         self.hidden_, self.output_ = fit_network(
-            self._context(self._logits(columns), data.batch)[rows],
-            data.sentence_labels[rows],
+            self._context(columns, batch)[rows],
+            labels[rows],
             hidden_layer_sizes=(16,),
             alpha=min(2000 / len(chance), 2.0),
             batch_size=500,
             learning_rate_init=0.003,
             max_iter=25,
         )
+        return self
+
+    def combine(self, columns: Columns, batch: Batch) -> Judgement:
+        context = network_logits(self._context(columns, batch), self.hidden_, self.output_)
+        return Judgement(self._logits(columns, self.passage_), sigmoid(context))
+
+    def terms(self, columns: Columns) -> dict[str, tuple[float, float]]:
+        pairs = zip(self.passage_[:-1].tolist(), self.centres_.tolist(), strict=True)
+        return dict(zip(self.names_.tolist(), pairs, strict=True))
+
+    def _logits(self, columns: Columns, regression: Array) -> Array:
+        terms = zip(self.names_.tolist(), regression[:-1], self.centres_, strict=True)
+        return regression[-1] + sum(w * (columns[name] - centre) for name, w, centre in terms)
+
+    def _context(self, columns: Columns, batch: Batch) -> Array:
+        # Code and quotations lend their neighbours next to nothing.
+        weights = batch.words * np.where(batch.screening.prose, 1, 0.01)
+        sentence, passage = (
+            _SOFT_LIMIT * np.tanh(self._logits(columns, regression) / _SOFT_LIMIT)
+            for regression in (self.sentence_, self.passage_)
+        )
+        whole = segment_means(passage, weights, batch.sentences.bounds)[batch.document_of]
+        return np.column_stack([context_features(sentence, weights, batch), passage, whole])
+
+
+def _passages(data: Dataset) -> Array:
+    """Return the bounds of runs of sentences that share a document and a label."""
+    batch, labels = data.batch, data.sentence_labels
+    before = np.cumsum(batch.words) - batch.words
+    part = (before - before[batch.sentences.bounds[batch.document_of]]) // _PASSAGE_WORDS
+    changes = 1 + np.flatnonzero((np.diff(part) != 0) | (labels[1:] != labels[:-1]))
+    return np.union1d(batch.sentences.bounds, changes)
+
+
+def _regress(table: Array, labels: Array, weights: Array) -> Array:
+    """Return a logistic regression's weights and then its bias, for equally likely classes."""
+    from sklearn.linear_model import LogisticRegression
+
+    weights = weights * len(weights) / 2 / np.bincount(labels, weights)[labels.astype(int)]
+    scales = np.sqrt(np.average(table**2, 0, weights)) + 1e-9
+    regression = LogisticRegression(max_iter=1000).fit(table / scales, labels, weights)
+    return np.append(regression.coef_[0] / scales, regression.intercept_)
 
 
 def _shares(data: Dataset, weights: Array) -> Array:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from whowrote.arrays import Array
-from whowrote.curation.splicing import sentences_of, splice, topic_pairs
-from whowrote.curation.weights import cells
+from whowrote.curation.splicing import sentences_of, splice
+from whowrote.curation.weights import cells, topic_pairs
 from whowrote.dataset import Dataset
 
 Crop = list[tuple[str, bool]]

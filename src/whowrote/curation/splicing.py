@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from whowrote.arrays import Array, bounds_of
-from whowrote.curation.weights import by_source
-from whowrote.dataset import WHOLLY_MACHINE, Dataset, Example
+from whowrote.curation.weights import by_source, topic_pairs
+from whowrote.dataset import Dataset, Example
 
 _MEAN_RUN_SENTENCES = 3.5
 
@@ -33,15 +33,6 @@ def splice(first: Array, second: Array, random: np.random.Generator) -> Array:
         text = second if turn % 2 else first
         runs.append(text[round(start * len(text)) : round(end * len(text))])
     return np.concatenate(runs)
-
-
-def topic_pairs(data: Dataset) -> Array:
-    """Return (human row, machine row) for each machine text with a human one in its group."""
-    labels = data.column("label")
-    human_of = {data.groups[row]: row for row in np.flatnonzero(labels == "human")}
-    machines = np.flatnonzero(np.isin(labels, WHOLLY_MACHINE))
-    pairs = [(human_of[data.groups[row]], row) for row in machines if data.groups[row] in human_of]
-    return np.array(pairs, np.int64).reshape(-1, 2)
 
 
 def with_hybrids(data: Dataset, share: float = 0.15) -> Dataset:

@@ -3,11 +3,11 @@
 import numpy as np
 
 from whowrote.arrays import Array, segment_sums
-from whowrote.dataset import WHOLLY_MACHINE, Dataset
+from whowrote.dataset import PARTLY_MACHINE, WHOLLY_MACHINE, Dataset
 
 _LENGTH_BANDS = (100, 250, 600)
-_MOST_BOOST = 2.5
-_HARD_SHARE, _HARD_BOOST = 0.1, 3.0
+_MOST_BOOST = 1.4
+_LEAST_PAIRED = 0.1
 
 
 def cells(*columns: Array) -> Array:
@@ -40,10 +40,18 @@ def balanced(data: Dataset) -> Array:
     return weights / weights.mean()
 
 
-def with_hard_humans(weights: Array, data: Dataset, held_out_scores: Array) -> Array:
-    """Weigh up the human texts that look most machine-like to a model that never saw them."""
-    human = data.column("label") == "human"
-    hard = human & (held_out_scores > np.quantile(held_out_scores[human], 1 - _HARD_SHARE))
-    boosted = np.where(hard, _HARD_BOOST * weights, weights)
-    boosted[human] *= weights[human].sum() / boosted[human].sum()
-    return boosted
+def topic_pairs(data: Dataset) -> Array:
+    """Return (human row, machine row) for each machine text with a human one in its group."""
+    labels = data.column("label")
+    human_of = {data.groups[row]: row for row in np.flatnonzero(labels == "human")}
+    machines = np.flatnonzero(np.isin(labels, WHOLLY_MACHINE))
+    pairs = [(human_of[data.groups[row]], row) for row in machines if data.groups[row] in human_of]
+    return np.array(pairs, np.int64).reshape(-1, 2)
+
+
+def paired(data: Dataset) -> Array:
+    """Weigh only the topic-matched pairs and mixed texts, unless there are few of them."""
+    weights, pairs = by_source(data), topic_pairs(data)
+    mixed = np.isin(data.column("label"), PARTLY_MACHINE) & ~data.column("synthetic")
+    chosen = weights * mixed + np.bincount(pairs.ravel(), weights[pairs[:, 1]].repeat(2), len(data))
+    return chosen if np.count_nonzero(chosen) >= _LEAST_PAIRED * len(data) else balanced(data)

@@ -1,74 +1,81 @@
-"""A linear model over hashed word, sentence-pattern and character n-grams."""
+"""Two linear models over hashed n-grams of words and of word shapes."""
 
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
 import numpy as np
 
-from whowrote.arrays import Array, Columns, kernel, owners
-from whowrote.curation.weights import balanced
+from whowrote.arrays import MIXERS, Array, Columns, kernel, owners
+from whowrote.curation import weights as weighting
 from whowrote.dataset import Dataset
 from whowrote.parts import Member, Phrases
 from whowrote.text.batch import Batch
-from whowrote.text.tokens import CAPITAL, FUNCTION, HASHED_AS, WORD
+from whowrote.text.cleaning import ascii_set
+from whowrote.text.tokens import CAPITAL, FUNCTION, WORD
 
-# How many tokens each of a token's word features spans, counting back from it. Its character
-# n-grams follow these, and are credited to the token alone.
-_REACH = (1, 2, 3, 3, 3, 4)
-_WORD_FEATURES = len(_REACH)
-_MIXERS = np.array(
-    [0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xD6E8FEB86659FD93, 0xA0761D6478BD642F], np.uint64
-)
-_Text = tuple[Array, Array, Array, Array, Array, Array]
+# How many tokens each of a token's features is credited to, counting back from it.
+_REACH = (1, 2, 3, 3, 3, 4, 2, 2, 1)
+_FEATURES = len(_REACH)
+_HEADS = ("general", "paired")
+_ENDINGS = ascii_set("sdgy")  # plurals, -ed, -ing and -ly, near enough
+_RATE = 0.3
+_Text = tuple[Array, Array, Array, Array, Array]
 
 
 @dataclass(eq=False)
 class NGrams(Member):
-    """Trained by AdaGrad on random crops; the column is a sentence's summed weight per word."""
+    """Logistic regressions on random crops. A column is a sentence's summed weight per word.
+
+    `general` learns from long crops of every text. `paired` learns from short crops of texts
+    that have a counterpart on the same topic, where nothing but the writer differs.
+    """
 
     name: ClassVar[str] = "ngrams"
     bits: int = 22
-    crops_per_text: int = 8
-    rate: float = 0.1
+    crops_per_text: int = 12
 
     def fit(self, data: Dataset) -> Self:
-        random, batch = np.random.default_rng(0), data.batch
-        chance = balanced(data) * (np.diff(batch.sentences.bounds) > 0)
-        count = max(self.crops_per_text * len(data), 5000)
-        rows = random.choice(len(data), count, p=chance / chance.sum())
-        first, last = _crops(data, rows, np.exp(random.uniform(2.5, 5.5, count)), random)
-        state = np.zeros((1 << self.bits, 2), np.float32)
-        state[:, 1] = 1e-3
-        room = _room(batch, first, last)
-        _learn(_text(batch), first, last, data.sentence_labels, self.rate, state, self.bits, *room)
-        self.scale_ = np.array(max(np.quantile(np.abs(state[:, 0]), 1 - 1e-5), 1e-3) / 127)
-        self.weights_ = np.round(state[:, 0] / self.scale_).clip(-127, 127).astype(np.int8)
+        heads = np.column_stack(
+            [
+                self._fit_head(data, weighting.balanced(data), 20, 330),
+                self._fit_head(data, weighting.paired(data), 7, 90),
+            ]
+        )
+        self.scales_ = np.maximum(np.quantile(np.abs(heads), 1 - 2e-6, axis=0), 1e-3) / 127
+        self.weights_ = np.round(heads / self.scales_).clip(-127, 127).astype(np.int8)
         return self
 
     def columns(self, batch: Batch) -> Columns:
-        sums = np.zeros(len(batch.sentences), np.int64)
-        first = np.arange(len(sums))
-        _score(_text(batch), self.weights_, self.bits, *_room(batch, first, first + 1), sums)
-        return {"score": sums * self.scale_ / np.maximum(batch.words, 1)}
+        sums = np.zeros((2, len(batch.sentences)), np.int64)
+        buckets = _buffer(np.diff(batch.sentences.tokens).max(initial=0))
+        _score(_text(batch), self.weights_, self.bits, buckets, sums)
+        rates = sums * self.scales_[:, None] / np.maximum(batch.words, 1)
+        return dict(zip(_HEADS, rates, strict=True))
 
     def phrases(self, batch: Batch, column: str) -> Phrases:
-        tokens, sentences = batch.tokens, batch.sentences
-        buckets, marks = _room(batch, np.array([0]), np.array([len(sentences)]))
-        size = _hash(_text(batch), 0, len(sentences), self.bits, buckets, marks)
-        marks = np.append(marks[: len(tokens.start)], size)
-        weights = self.weights_[buckets[:size]].astype(np.int64)
-        by_reach = np.zeros((len(tokens.start), max(_REACH)))
-        by_reach[:, 0] = np.add.reduceat(weights, marks[:-1])
-        for slot, reach in enumerate(_REACH):
-            by_reach[:, reach - 1] += weights[marks[:-1] + slot]
-            by_reach[:, 0] -= weights[marks[:-1] + slot]
+        tokens, sentences, head = batch.tokens, batch.sentences, _HEADS.index(column)
+        buckets = _buffer(len(tokens.start))
+        _hash(_text(batch), 0, len(sentences), self.bits, buckets)
+        weights = self.weights_[buckets, head].reshape(-1, _FEATURES)
+        by_reach = weights @ np.eye(max(_REACH), dtype=np.int32)[np.subtract(_REACH, 1)]
         token, back = np.nonzero(by_reach)
         sentence = owners(sentences.tokens)[token]
-        starts = tokens.start[np.maximum(token - back, sentences.tokens[sentence])]
-        text = "".join(batch.clean_texts)
-        spans = zip(starts.tolist(), tokens.end[token].tolist(), strict=True)
-        values = by_reach[token, back] * self.scale_ / np.maximum(batch.words[sentence], 1)
-        return Phrases(sentence, [text[start:end].lower() for start, end in spans], values)
+        first = np.maximum(token - back, sentences.tokens[sentence])
+        values = by_reach[token, back] * self.scales_[head] / np.maximum(batch.words[sentence], 1)
+        return Phrases(sentence, first, token, values)
+
+    def _fit_head(self, data: Dataset, weights: Array, shortest: int, longest: int) -> Array:
+        random, batch = np.random.default_rng(0), data.batch
+        chance = weights * (np.diff(batch.sentences.bounds) > 0)
+        count = max(self.crops_per_text * len(data), 5000)
+        rows = random.choice(len(data), count, p=chance / chance.sum())
+        words = np.exp(random.uniform(np.log(shortest), np.log(longest), count))
+        first, last = _crops(data, rows, words, random)
+        state = np.zeros((1 << self.bits, 2), np.float32)
+        state[:, 1] = 1e-3
+        buckets = _buffer((batch.sentences.tokens[last] - batch.sentences.tokens[first]).max())
+        _learn(_text(batch), first, last, data.sentence_labels, state, self.bits, buckets)
+        return state[:, 0]
 
 
 @dataclass(eq=False)
@@ -81,16 +88,11 @@ class OwnNGrams(NGrams):
 
 def _text(batch: Batch) -> _Text:
     tokens = batch.tokens
-    columns = tokens.start, tokens.end, tokens.hashes, tokens.flags
-    return batch.cleaned.codes, *columns, batch.sentences.tokens
+    return batch.cleaned.codes, tokens.end, tokens.hashes, tokens.flags, batch.sentences.tokens
 
 
-def _room(batch: Batch, first: Array, last: Array) -> tuple[Array, Array]:
-    """Return buffers that hold the features of the largest of these runs of sentences."""
-    starts = np.append(batch.tokens.start, len(batch.cleaned.codes))
-    low, high = batch.sentences.tokens[first], batch.sentences.tokens[last]
-    tokens, chars = (high - low).max(initial=0), (starts[high] - starts[low]).max(initial=0)
-    return np.empty((_WORD_FEATURES + 1) * tokens + chars, np.uint32), np.empty(tokens, np.int64)
+def _buffer(tokens: int) -> Array:
+    return np.empty(_FEATURES * tokens, np.uint32)
 
 
 def _crops(
@@ -108,24 +110,25 @@ def _crops(
 
 
 @kernel
-def _hash(text: _Text, first: int, last: int, bits: int, buckets: Array, marks: Array) -> int:
-    """Write the features of a run of sentences; `marks` gets where each token's begin."""
-    codes, starts, ends, hashes, flags, sentences = text
+def _hash(text: _Text, first: int, last: int, bits: int, buckets: Array) -> int:
+    """Write the features of a run of sentences, token by token, and return how many there are."""
+    codes, ends, hashes, flags, sentences = text
     shift, size = np.uint64(64 - bits), 0
-    a, b, c, d = _MIXERS[0], _MIXERS[1], _MIXERS[2], _MIXERS[3]
+    a, b, c, d = MIXERS[0], MIXERS[1], MIXERS[2], MIXERS[3]
     for sentence in range(first, last):
-        word1 = word2 = shape1 = shape2 = shape3 = a
-        letters = np.uint64(0)
+        word1 = word2 = shape1 = shape2 = shape3 = frame1 = frame2 = a
         for token in range(sentences[sentence], sentences[sentence + 1]):
-            marks[token - sentences[first]] = size
             word = shape = hashes[token]
-            # A content word's shape is its last letter or so: grammar without the topic.
+            frame = c
             if flags[token] & (WORD | FUNCTION) == WORD:
-                ending = codes[ends[token] - 1] | 32
-                known = ending == 115 or ending == 100 or ending == 103 or ending == 121
-                shape = np.uint64(ending if known else 1) * b
-                if flags[token] & CAPITAL and token > sentences[sentence]:
-                    shape = c
+                # A content word's shape keeps its grammar and drops its topic.
+                ending = min(codes[ends[token] - 1] | 32, 128)
+                named = flags[token] & CAPITAL != 0 and token > sentences[sentence]
+                shape = c if named else np.uint64(ending if _ENDINGS[ending] else 1) * b
+            else:
+                # The frame is the sentence with its content words left out.
+                frame = word + frame1 * d + frame2 * b
+                frame1, frame2 = word, frame1
             pattern = (shape + shape1 * b + shape2 * c) * d
             buckets[size] = (word * a) >> shift
             buckets[size + 1] = ((word + word1 * b) * a) >> shift
@@ -133,42 +136,31 @@ def _hash(text: _Text, first: int, last: int, bits: int, buckets: Array, marks: 
             buckets[size + 3] = ((word + word2 * a) * b) >> shift
             buckets[size + 4] = pattern >> shift
             buckets[size + 5] = ((pattern + shape3 * a) * c) >> shift
-            size += _WORD_FEATURES
+            buckets[size + 6] = ((word + shape1 * d) * c) >> shift
+            buckets[size + 7] = ((shape + word1 * a) * d) >> shift
+            buckets[size + 8] = (frame * b) >> shift
+            size += _FEATURES
             word1, word2, shape1, shape2, shape3 = word, word1, shape, shape1, shape2
-            for at in range(starts[token], ends[token] + 1):
-                code = HASHED_AS[codes[at] & 127] if at < ends[token] else 32
-                letters = (letters << np.uint64(8) | np.uint64(code)) & np.uint64(0xFFFFFFFFFF)
-                buckets[size] = (letters * d) >> shift
-                size += 1
     return size
 
 
 @kernel
-def _score(
-    text: _Text, weights: Array, bits: int, buckets: Array, marks: Array, sums: Array
-) -> None:
-    for sentence in range(len(sums)):
-        total = 0
-        for feature in range(_hash(text, sentence, sentence + 1, bits, buckets, marks)):
-            total += weights[buckets[feature]]
-        sums[sentence] = total
+def _score(text: _Text, weights: Array, bits: int, buckets: Array, sums: Array) -> None:
+    for sentence in range(sums.shape[1]):
+        general = paired = 0
+        for feature in range(_hash(text, sentence, sentence + 1, bits, buckets)):
+            general += weights[buckets[feature], 0]
+            paired += weights[buckets[feature], 1]
+        sums[0, sentence], sums[1, sentence] = general, paired
 
 
 @kernel
 def _learn(
-    text: _Text,
-    first: Array,
-    last: Array,
-    labels: Array,
-    rate: float,
-    state: Array,
-    bits: int,
-    buckets: Array,
-    marks: Array,
+    text: _Text, first: Array, last: Array, labels: Array, state: Array, bits: int, buckets: Array
 ) -> None:
     """Run AdaGrad; `state` holds each bucket's weight and its summed squared gradient."""
     for crop in range(len(first)):
-        size = _hash(text, first[crop], last[crop], bits, buckets, marks)
+        size = _hash(text, first[crop], last[crop], bits, buckets)
         scale, total = 1 / np.sqrt(size + 1), 0.0
         for feature in range(size):
             total += state[buckets[feature], 0]
@@ -177,4 +169,4 @@ def _learn(
         for feature in range(size):
             bucket = buckets[feature]
             state[bucket, 1] += gradient * gradient
-            state[bucket, 0] -= np.float32(rate) * gradient / np.sqrt(state[bucket, 1])
+            state[bucket, 0] -= np.float32(_RATE) * gradient / np.sqrt(state[bucket, 1])

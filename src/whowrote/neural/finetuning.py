@@ -20,14 +20,16 @@ def device() -> torch.device:
     return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 
 
+def has_bfloat16() -> bool:
+    """Tell whether the device computes in bfloat16 natively."""
+    if device().type == "cpu":
+        return torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
+    return device().type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+
+
 def reduced_precision() -> AbstractContextManager[Any]:
     """Compute in bfloat16 inside this block, where the hardware has it."""
-    kind = device().type
-    if kind == "cpu":
-        native = torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
-    else:
-        native = kind == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.autocast(kind, torch.bfloat16, enabled=native)
+    return torch.autocast(device().type, torch.bfloat16, enabled=has_bfloat16())
 
 
 def finetune(

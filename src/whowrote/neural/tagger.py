@@ -8,9 +8,10 @@ import torch
 from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from whowrote.arrays import Array, bounds_of
+from whowrote.arrays import Array
 from whowrote.curation.crops import Crops
 from whowrote.neural.finetuning import device, finetune
+from whowrote.neural.windows import encode
 
 _STEP_TOKENS = 2048
 _POOL_CROPS, _POOL_STEPS = 1600, 50
@@ -55,12 +56,8 @@ def train(tagger: Tagger, crops: Crops, *, window: int, steps: int, rate: float,
         random = np.random.default_rng(number)
         examples = []
         for crop in crops.draw(_POOL_CROPS, int(0.8 * window), random):
-            encoding = tagger.tokenizer.encode(
-                " ".join(text for text, _ in crop), None, False, False
-            )
-            ids = np.array(encoding.ids[: window - 2], np.int64)
-            ends = [end for _, end in encoding.offsets[: len(ids)]]
-            sentence = np.searchsorted(bounds_of(len(text) + 1 for text, _ in crop)[1:], ends)
+            encoded = encode(tagger.tokenizer, [text for text, _ in crop])
+            ids, sentence = (column[: window - 2] for column in encoded)
             if random.random() < _SYNONYM_CROPS:
                 swapped = synonyms[ids, random.integers(_SYNONYMS, size=len(ids))]
                 ids = np.where(random.random(len(ids)) < _SYNONYM_RATE, swapped, ids)

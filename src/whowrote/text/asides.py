@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from whowrote.arrays import Array, bounds_of, kernel
+from whowrote.arrays import MIXERS, Array, bounds_of, kernel
 from whowrote.text.cleaning import QUOTE, SPACE, Cleaned, clean
 from whowrote.text.tokens import WORD, Tokens, tokenize
 
@@ -53,7 +53,7 @@ def _mark_template(tokens: Tokens, template: str, aside: Array) -> None:
     run = min(TEMPLATE_RUN_WORDS, len(model_words))
     if not 0 < run <= len(words):
         return
-    mixers = np.uint64(0x9E3779B97F4A7C15) ** np.arange(run, dtype=np.uint64)
+    mixers = MIXERS[0] ** np.arange(run, dtype=np.uint64)
     known = sliding_window_view(model_words, run) @ mixers
     found = np.flatnonzero(np.isin(sliding_window_view(tokens.hashes[words], run) @ mixers, known))
     limits = tokens.bounds[np.searchsorted(tokens.bounds, words[found], "right")]

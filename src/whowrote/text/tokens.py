@@ -13,7 +13,7 @@ WORD, NUMBER, CAPITAL, OTHER_SCRIPT, FUNCTION, FOREIGN, ABBREVIATION = (1 << n f
 _FNV_BASIS, _FNV_PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)
 _SLOTS = 1 << 13
 # Hashes ignore letter case, and which digits a number has.
-HASHED_AS = np.array(
+_HASHED_AS = np.array(
     [ord("0" if chr(code).isdigit() else chr(code).lower()) for code in range(128)], np.uint32
 )
 
@@ -107,7 +107,7 @@ def _tokenize(
                             elision = code == APOSTROPHE and ALPHANUMERIC[after]
                             if not (elision or (decimal and DIGITS[after])):
                                 break
-                        code = HASHED_AS[code]
+                        code = _HASHED_AS[code]
                     value = (value ^ np.uint64(code)) * _FNV_PRIME
                     at += 1
                 slot = np.int64(value & np.uint64(_SLOTS - 1))
