@@ -149,6 +149,11 @@ def test_pdf_hyphens_and_running_heads_are_undone():
     )
 
 
+def test_similar_sentences_on_each_page_are_not_heads():
+    pages = [[f"Trial {n} began at noon.", "", f"It lasted {n} hours."] for n in (2, 3, 4)]
+    assert text_of(pdf_of_pages(pages), "a.pdf").count(".") == 6
+
+
 def test_a_typewritten_pdf_is_not_code():
     assert text_of(pdf_of_pages([SENTENCES], font="Courier"), "a.pdf") == " ".join(SENTENCES)
 

@@ -136,6 +136,17 @@ def test_a_batch_sorts_and_downloads(page, tmp_path):
     assert page.locator("img").count() == 0
 
 
+def test_a_dropped_folder_is_read_without_its_hidden_files(page, tmp_path):
+    (folder := tmp_path / "class" / "late").mkdir(parents=True)
+    for name in ("a.txt", "~$a.txt", "../b.txt", "../.DS_Store"):
+        (folder / name).write_text(MACHINE_TEXT)
+    devtools = page.context.new_cdp_session(page)
+    data = {"items": [], "files": [str(folder.parent)], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        devtools.send("Input.dispatchDragEvent", {"type": step, "x": 9, "y": 9, "data": data})
+    expect(page.locator(".index a")).to_have_text(["class/b.txt", "class/late/a.txt"])
+
+
 def test_a_phone_in_dark_mode(page):
     background = "getComputedStyle(document.body).backgroundColor"
     light = page.evaluate(background)

@@ -1,5 +1,6 @@
 import os
 import signal
+import socket
 from functools import partial
 from pathlib import Path
 
@@ -32,6 +33,15 @@ def test_workers_share_one_file_and_give_the_local_rows(run, expected):
     options = "--model", "fast", "--engine", "ray", "--workers", 2
     assert run("score", "in", "-o", "ray/all.csv", *options).status == 0
     assert contents(Path("ray")) == local
+
+
+def test_a_cluster_that_is_not_there_is_an_error(run, tmp_path):
+    write_shard(tmp_path / "a.jsonl")
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        options = "--engine", "ray", "--ray-address", "{}:{}".format(*deaf.getsockname())
+        outcome = run("score", tmp_path / "a.jsonl", "-o", tmp_path / "out", *options)
+    assert outcome.status == 1 and "Cannot reach Ray" in outcome.err
 
 
 def test_a_killed_worker_is_replaced_and_the_rows_are_the_same(expected, tmp_path):

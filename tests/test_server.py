@@ -10,6 +10,7 @@ from fastapi.testclient import TestClient
 from samples import MACHINE_TEXT, human_text
 from serving import serving
 
+from whowrote import Detector
 from whowrote.reading.limits import PDF_PAGES, UNPACKED_BYTES
 from whowrote.server import limits
 from whowrote.server.app import create_app
@@ -40,6 +41,13 @@ def test_a_reply_is_the_result(client, fast):
     assert reply.json() == fast.check(MACHINE_TEXT).to_dict()
     assert list(reply.json()) == list(CheckReply.model_fields)
     assert reply.headers["Cache-Control"] == "no-store"
+
+
+def test_a_long_text_is_judged_the_same_in_a_worker_process(client, fast):
+    text = f"{MACHINE_TEXT}\n\n{human_text(50_000)}"
+    body = {"text": text, "false_positive_rate": 0.01, "ignore": MACHINE_TEXT}
+    detector = Detector(fast.model, false_positive_rate=0.01, ignore=MACHINE_TEXT)
+    assert client.post("/v1/check", json=body).json() == detector.check(text).to_dict()
 
 
 def test_a_batch_keeps_its_order_and_takes_options(client):

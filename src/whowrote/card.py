@@ -32,8 +32,8 @@ def model_card(model: Model) -> str:
         "## Training data and terms",
         "",
         "whowrote's MIT licence covers its code, not this model. The weights are statistics "
-        "learned from the sources below. Where a source is non-commercial or states no licence, check "
-        "that your use is allowed.",
+        "learned from the sources below. Where a source is non-commercial or states no licence, "
+        "check that your use is allowed.",
         "",
         "| Source | Texts | Credit | Licence |",
         "|---|---|---|---|",

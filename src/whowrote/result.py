@@ -105,6 +105,11 @@ class Result:
         """For each of `sentences`, what its own log-odds are made of, before context."""
         return self._details.sentence_evidence()
 
+    def __getstate__(self) -> dict[str, Any]:
+        # A copy for another process carries the finished parts, and not the model behind them.
+        parts = ("sentences", "evidence", "sentence_evidence")
+        return {name: getattr(self, name) for name in parts} | vars(self) | {"_details": None}
+
     def _repr_html_(self) -> str:
         from whowrote.report.html import notebook_html
 

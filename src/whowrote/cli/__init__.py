@@ -1,5 +1,7 @@
 """The `whowrote` command."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Collection, Iterator, Sequence
@@ -23,6 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # Only the command that is called is imported.
     for name in [name for name in COMMANDS if arguments[:1] == [name]] or COMMANDS:
         app.command(name)(import_module(f"{__name__}.{name}").command)
+    atexit.register(gc.freeze)  # spares a last collection of every imported object
     shown = progress.display.set(_progress_bar)
     try:
         app(arguments, prog_name="whowrote")

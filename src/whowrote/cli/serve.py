@@ -27,7 +27,6 @@ def command(
     """Serve a web page and an HTTP API on this computer."""
     import uvicorn
 
-    from whowrote import store
     from whowrote.detector import Detector
     from whowrote.server.app import create_app
     from whowrote.server.detectors import Detectors
@@ -43,8 +42,7 @@ def command(
     detector = Detector.load(model, false_positive_rate)
     with _listen(host, port) as listener:
         detector.check(_WARM_UP).to_dict()
-        name = model if model in store.SHIPPED_NAMES else "custom"
-        app = create_app(Detectors(name, detector), token)
+        app = create_app(Detectors(model, detector), token)
         address = f"{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         typer.echo(f"Open http://{address}/ in your browser. Press Ctrl+C to stop.")
         config = uvicorn.Config(app, log_level="warning", access_log=False, server_header=False)

@@ -1,7 +1,7 @@
 """A fine-tuned transformer that scores every token in its context."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 from pathlib import Path
 from typing import ClassVar, Self
 
@@ -19,6 +19,15 @@ from whowrote.text.batch import Batch
 _NETWORK, _TOKENIZER = "network.onnx", "tokenizer.json"
 _OVERLAP = 32
 _HEAD_SENTENCES = 60_000
+
+
+@lru_cache(maxsize=2)
+def _session(network: bytes) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    # Windows run side by side, one to a core, which is quicker than splitting each.
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
 
 
 @dataclass(eq=False)
@@ -41,15 +50,15 @@ class Encoder(Member):
         from whowrote.neural import export, tagger
 
         network = tagger.Tagger(self.base, self.frozen_layers)
+        self.window = min(self.window, network.encoder.config.max_position_embeddings - 2)
         # The crops are spliced afresh, so ready-made hybrids would only repeat themselves.
         data = data.subset(np.flatnonzero(~data.column("synthetic")))
         crops = Crops(data, with_hard_humans(balanced(data), data))
         # `steps` is left out, so that a run can be resumed with a new length.
         job = [self.settings() | {"steps": None}, data.fingerprint()]
         tagger.train(network, crops, window=self.window, steps=self.steps, rate=self.rate, job=job)
-        self.network_: bytes | Path = export.to_onnx(network)
+        self.network_ = export.to_onnx(network)
         self.tokenizer_ = network.tokenizer
-        vars(self).pop("_session", None)
         return self
 
     def columns(self, batch: Batch) -> Columns:
@@ -57,31 +66,20 @@ class Encoder(Member):
 
     def save(self, folder: Path) -> None:
         super().save(folder)
-        (folder / _NETWORK).write_bytes(self._network_bytes())
+        (folder / _NETWORK).write_bytes(self.network_)
         self.tokenizer_.save(str(folder / _TOKENIZER), pretty=False)
 
     def restore(self, folder: Path) -> None:
         super().restore(folder)
-        self.network_ = folder / _NETWORK
+        self.network_ = (folder / _NETWORK).read_bytes()
         self.tokenizer_ = Tokenizer.from_file(str(folder / _TOKENIZER))
 
     def notes(self) -> list[str]:
         return [f"Fine-tuned from `{self.base}`, whose own licence applies too."]
 
-    def _network_bytes(self) -> bytes:
-        return self.network_.read_bytes() if isinstance(self.network_, Path) else self.network_
-
-    @cached_property
-    def _session(self) -> onnxruntime.InferenceSession:
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        # Windows run side by side, one to a core, which is quicker than splitting each.
-        options.intra_op_num_threads = 1
-        return onnxruntime.InferenceSession(self.network_, options, ["CPUExecutionProvider"])
-
     def _read(self, batch: Batch, width: int) -> Array:
         """Return each sentence's mean logit, followed by its mean hidden state if asked for."""
-        session, (opening, closing) = self._session, self.tokenizer_.encode("").ids
+        session, (opening, closing) = _session(self.network_), self.tokenizer_.encode("").ids
 
         def read(ids: Array) -> Array:
             # One window a call: quantisation takes its scales from the whole input.
@@ -90,7 +88,7 @@ class Encoder(Member):
             return np.column_stack([logits[0], hidden[0, :, : width - 1]])[1:-1]
 
         reader = windows.Reader(self.tokenizer_, read, self.window - 2, _OVERLAP, width)
-        return reader.sentence_means(batch, f"{self.name} {id(self.network_)} {width}")
+        return reader.sentence_means(batch, f"{self.name} {hash(self.network_)} {width}")
 
 
 @dataclass(eq=False)
@@ -105,7 +103,6 @@ class AdaptedEncoder(Encoder):
         """Wrap a trained encoder."""
         adapted = cls(**encoder.settings())
         adapted.network_, adapted.tokenizer_ = encoder.network_, encoder.tokenizer_
-        adapted._session = encoder._session  # one copy, for all folds
         return adapted
 
     def fit(self, data: Dataset) -> Self:
@@ -126,4 +123,4 @@ class AdaptedEncoder(Encoder):
         return {"logit": states[:, 0].astype(float), "head": head}
 
     def _states(self, batch: Batch) -> Array:
-        return self._read(batch, 1 + self._session.get_outputs()[1].shape[-1])
+        return self._read(batch, 1 + _session(self.network_).get_outputs()[1].shape[-1])

@@ -110,7 +110,9 @@ def _pitch(pages: Iterable[Page]) -> float:
 
 
 def _wording(line: Line) -> tuple[str, int]:
-    return _NUMBER.sub("", line.text).strip(), round(line.bottom / 20)
+    # Heads differ by their page numbers; sentences that differ by a number are different.
+    words = line.text if _SENTENCE_END.search(line.text) else _NUMBER.sub("", line.text).strip()
+    return words, round(line.bottom / 20)
 
 
 def _folio(line: Line) -> int:

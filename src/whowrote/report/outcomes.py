@@ -73,4 +73,5 @@ def record_of(outcome: Outcome) -> dict[str, Any]:
     if isinstance(outcome, Skipped):
         return {"source": outcome.source, "skipped": outcome.reason}
     notes = {"notes": list(outcome.notes)} if outcome.notes else {}
-    return {"source": outcome.source, **outcome.result.to_dict(), **notes}
+    source = {"source": outcome.source} if outcome.source else {}
+    return {**source, **outcome.result.to_dict(), **notes}

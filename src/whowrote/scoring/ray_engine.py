@@ -2,11 +2,13 @@
 
 import logging
 import os
+import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 from unittest.mock import patch
+from urllib.parse import urlsplit
 
 from whowrote.errors import InputError, WhowroteError
 from whowrote.result import ModelInfo
@@ -69,6 +71,13 @@ def score_on_ray(
             raise WhowroteError(f"Ray stopped: {cause} Run the command again to resume.") from error
 
 
+def _knock(address: str) -> None:
+    """Ray itself retries a wrong address for minutes."""
+    if address != "auto" and "://" not in address:
+        parts = urlsplit(f"//{address}")
+        socket.create_connection((parts.hostname, parts.port or 6379), timeout=10).close()
+
+
 @contextmanager
 def _connected(address: str, workers: int | None) -> Iterator[Any]:
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
@@ -86,8 +95,9 @@ def _connected(address: str, workers: int | None) -> Iterator[Any]:
             with patch("ray._private.node.Node.start_api_server"):
                 ray.init("local", num_cpus=workers, include_dashboard=False, **quiet)
         else:
+            _knock(address)
             ray.init(address, **quiet)
-    except (ConnectionError, ValueError) as error:
+    except (OSError, ValueError) as error:
         raise WhowroteError(f"Cannot reach Ray at {address!r}: {error}") from error
     try:
         logging.getLogger("ray.data").setLevel(logging.ERROR)

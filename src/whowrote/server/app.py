@@ -13,9 +13,9 @@ from starlette.formparsers import MultiPartParser
 from whowrote.errors import InputError, TooLargeError, UsageError, WhowroteError
 from whowrote.report import html
 from whowrote.server import api, limits, page
-from whowrote.server.checking import json_reply
 from whowrote.server.detectors import Detectors
 from whowrote.server.guard import Guard, error_response
+from whowrote.server.judging import json_reply
 
 _DESCRIPTION = (
     "Tells which parts of a document a language model wrote. No text is kept or logged. "
@@ -33,6 +33,8 @@ def create_app(detectors: Detectors, token: str | None = None) -> FastAPI:
         version=version("whowrote"),
         description=_DESCRIPTION,
         redoc_url=None,
+        # FastAPI's telemetry, where the environment turns it on, records failed requests.
+        telemetry=dict.fromkeys(("tracing", "metrics", "logs", "auto_configure"), False),
         swagger_ui_parameters={"validatorUrl": None},
     )
     app.state.detectors, app.state.needs_token = detectors, bool(token)

@@ -15,8 +15,9 @@ _ALWAYS_OFFERED = ("default", "fast")
 class Detectors:
     """The detector that the server was started with, and the shipped ones beside it."""
 
-    def __init__(self, name: str, first: Detector) -> None:
-        self.first = first
+    def __init__(self, source: str, first: Detector) -> None:
+        self.first, self._source = first, source
+        name = source if source in store.SHIPPED_NAMES else "custom"
         self.names = list(dict.fromkeys([name, *_ALWAYS_OFFERED]))
         self._models = {name: first.model}
         self._loading = Lock()
@@ -31,6 +32,10 @@ class Detectors:
                 self._models[name] = self._models.get(name) or store.load(name)
         rate = self.first.false_positive_rate if rate is None else rate
         return Detector(self._models[name], false_positive_rate=rate, ignore=ignore)
+
+    def source(self, name: str | None) -> str:
+        """Return the name or folder from which another process can load a chosen model."""
+        return name if name in self.names[1:] else self._source
 
     def rates(self) -> list[float]:
         """Return the usual rates that the first model can promise."""

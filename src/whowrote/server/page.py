@@ -1,6 +1,5 @@
 """The page, and what its script calls. The browser holds the results; the server keeps none."""
 
-from collections.abc import Iterable
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
@@ -9,16 +8,16 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import ChoiceLoader, PackageLoader, Template
-from starlette.concurrency import run_in_threadpool
 
 from whowrote.reading.documents import Document, Failure
 from whowrote.reading.formats import FORMATS, SUFFIXES
 from whowrote.report import html, wording
-from whowrote.report.outcomes import Checked, Outcome, Row, outcomes, row_of
+from whowrote.report.outcomes import Checked, Outcome, Row, row_of
 from whowrote.report.spreadsheet import batch_csv
 from whowrote.server import limits
-from whowrote.server.checking import json_reply, read_request
+from whowrote.server.judging import json_reply, judge
 from whowrote.server.schemas import Offered, Options, TextRequest, UploadRequest
+from whowrote.server.uploads import read_uploads
 
 ASSETS = Path(__file__).parent / "assets"
 router = APIRouter(include_in_schema=False)
@@ -54,21 +53,19 @@ async def page(request: Request, offered: Offered) -> HTMLResponse:
 
 
 @router.post("/page/text")
-def show_text(request: TextRequest, offered: Offered) -> Response:
-    limits.CHARACTERS.enforce(len(request.text))
-    return _entries(outcomes([Document("Pasted text", request.text)], request.detector(offered)))
+async def show_text(request: TextRequest, offered: Offered) -> Response:
+    return await judge([Document("Pasted text", request.text)], request, offered, _entries)
 
 
 @router.post("/page/file")
 async def show_file(request: Annotated[UploadRequest, Form()], offered: Offered) -> Response:
-    detector = await run_in_threadpool(request.detector, offered)
-    return await run_in_threadpool(_entries, outcomes(await read_request(request), detector))
+    return await judge(await read_uploads(request.file), request, offered, _entries)
 
 
 @router.post("/page/failure")
 def show_failure(request: FailureRequest) -> Response:
     """Make the row of a file that could not be sent, or that was refused as a whole."""
-    return _entries([Failure(request.source, request.error)])
+    return json_reply(_entries([Failure(request.source, request.error)]))
 
 
 @router.post("/page/summary")
@@ -85,14 +82,12 @@ def summarise(request: SummaryRequest, offered: Offered) -> Response:
     )
 
 
-def _entries(found: Iterable[Outcome]) -> Response:
-    return json_reply(
-        [
-            {
-                "row": asdict(row_of(outcome)),
-                "row_html": html.row_html(row_of(outcome), 0),
-                "html": html.document_html(outcome) if isinstance(outcome, Checked) else "",
-            }
-            for outcome in found
-        ]
-    )
+def _entries(outcomes: list[Outcome]) -> object:
+    return [
+        {
+            "row": asdict(row_of(outcome)),
+            "row_html": html.row_html(row_of(outcome), 0),
+            "html": html.document_html(outcome) if isinstance(outcome, Checked) else "",
+        }
+        for outcome in outcomes
+    ]

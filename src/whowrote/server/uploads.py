@@ -1,20 +1,23 @@
 """Reads uploaded files in worker processes, which a slow or harmful file can only take alone."""
 
+from typing import TYPE_CHECKING
+
 import anyio
 import anyio.to_process
 
-from whowrote.reading.documents import Document, Failure, Reading, read_bytes
+from whowrote.reading.documents import Failure, Reading, read_bytes
 from whowrote.server import limits
 
-File = tuple[str, bytes]
+if TYPE_CHECKING:
+    from fastapi import UploadFile  # not at run time: a worker starts sooner without it
 
 
-async def read_uploads(files: list[File]) -> list[Reading]:
+async def read_uploads(files: list["UploadFile"]) -> list[Reading]:
     """Return what is in each file, or raise `TooLargeError` if together they hold too much."""
     readings: list[Reading] = []
-    for name, data in files:
-        readings += await _read_apart(name, data)
-        _enforce_limits(readings)
+    for file in files:
+        readings += await _read_apart(file.filename or "upload", await file.read())
+        limits.enforce_totals(readings)
     return readings
 
 
@@ -37,10 +40,5 @@ def _read(name: str, data: bytes) -> list[Reading]:
     readings = []
     for reading in read_bytes(data, name):
         readings.append(reading)
-        _enforce_limits(readings)
+        limits.enforce_totals(readings)
     return readings
-
-
-def _enforce_limits(readings: list[Reading]) -> None:
-    limits.DOCUMENTS.enforce(len(readings))
-    limits.CHARACTERS.enforce(sum(len(r.text) for r in readings if isinstance(r, Document)))

@@ -7,12 +7,13 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from whowrote.arrays import MIXERS, Array, bounds_of, kernel
-from whowrote.text.cleaning import QUOTE, SPACE, Cleaned, clean
+from whowrote.text.cleaning import QUOTE, SPACE, STOP, Cleaned, clean
 from whowrote.text.tokens import WORD, Tokens, tokenize
 
 LONG_QUOTATION_WORDS = 50
 TEMPLATE_RUN_WORDS = 8
 _MOST_QUOTED = 0.9
+_PARAGRAPH_TOKENS = 250
 _FENCED = re.compile(r"```.*?```", re.DOTALL)
 _BLOCK_QUOTE = re.compile(r"(?:^ {0,3}>.*\n?)+", re.MULTILINE)
 
@@ -70,7 +71,7 @@ def _mark_quotations(
 ) -> None:
     for document in range(len(bounds) - 1):
         first, last = bounds[document], bounds[document + 1]
-        opened, words = -1, 0
+        opened, reopened, words = -1, -1, 0
         for token in range(first, last):
             words += flags[token] & WORD
             at = starts[token]
@@ -79,7 +80,11 @@ def _mark_quotations(
             space_before = token == first or codes[at - 1] == SPACE
             attached = token + 1 < last and starts[token + 1] == at + 1
             if space_before and attached:
-                opened, words = token, 0
+                # Each paragraph of a long quotation opens with a mark, and only the last closes.
+                near = token - reopened < _PARAGRAPH_TOKENS
+                if not (opened >= 0 and near and codes[starts[token - 1]] == STOP):
+                    opened, words = token, 0
+                reopened = token
             elif opened >= 0:
                 # Quotation marks around a whole text do not make it someone else's.
                 whole = token - opened > _MOST_QUOTED * (last - first)
