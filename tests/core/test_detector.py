@@ -65,14 +65,18 @@ def test_evidence_is_the_models_own_arithmetic(fast):
     # One word has one phrase, so nothing is left for the rest to hide; the baseline cannot differ.
     evidence = [fast.check(word).evidence for word in ("delve", "gonna")]
     assert [e.rest for e in evidence] == pytest.approx([0, 0], abs=1e-9)
-    assert evidence[0].members[-1].contribution == pytest.approx(evidence[1].members[-1].contribution)
+    assert evidence[0].members[-1].contribution == pytest.approx(
+        evidence[1].members[-1].contribution
+    )
     phrases = {item.name: item.contribution for item in evidence[0].contributions}
     assert phrases["delve"] == pytest.approx(evidence[0].members[0].contribution)
 
 
 def test_the_encoders_part_is_shown_by_sentence():
     evidence = Detector.load().check(MACHINE_TEXT).evidence
-    assert any(c.kind == "sentence" and c.name.startswith("encoder") for c in evidence.contributions)
+    assert any(
+        c.kind == "sentence" and c.name.startswith("encoder") for c in evidence.contributions
+    )
 
 
 def test_a_text_scores_the_same_alone_and_in_a_batch(detector):

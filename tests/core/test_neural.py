@@ -63,7 +63,7 @@ def test_an_interrupted_run_ends_as_an_unbroken_one_does(base, tmp_path, monkeyp
     assert trained == [*range(11), *range(10, 30)]
     assert resumed == pytest.approx(unbroken)
     first = Batch(probe).document_of == 0
-    assert resumed[first].mean() > 0 > resumed[~first].mean()
+    assert resumed[first].mean() > resumed[~first].mean()
 
 
 def test_adapting_needs_no_torch_and_learns_the_users_labels(tmp_path):

@@ -61,7 +61,9 @@ def test_layout_and_disguises_leave_the_score_as_it_is(fast, text, disguise):
 
 
 def test_disguises_are_counted(fast):
-    result = fast.check("\ufeffThe c\u0430t s\u0430t o\u200bn TNF\u03b1 \U0001f469\u200d\U0001f52c.")
+    result = fast.check(
+        "\ufeffThe c\u0430t s\u0430t o\u200bn TNF\u03b1 \U0001f469\u200d\U0001f52c."
+    )
     assert (result.disguises.lookalikes, result.disguises.invisible) == (2, 1)
 
 

@@ -57,7 +57,10 @@ def test_training_is_repeatable_and_replaces_an_earlier_model(run, model, labell
 
 @pytest.mark.parametrize("sources", [1, 8])
 def test_only_many_sources_give_a_p_value(run, tmp_path, sources):
-    sides = {"human": shuffled_human_texts(800), "machine": [machine_text(90, n) for n in range(80)]}
+    sides = {
+        "human": shuffled_human_texts(800),
+        "machine": [machine_text(90, n) for n in range(80)],
+    }
     rows = [
         {"text": text, "label": label, "source": f"source{number % sources}"}
         for label, texts in sides.items()

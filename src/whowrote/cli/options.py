@@ -28,7 +28,10 @@ LabelColumnOption = Annotated[
     str | None, typer.Option("--label-column", help="The column that holds the label.")
 ]
 EncodingOption = Annotated[
-    str | None, typer.Option("--encoding", help="The tables' encoding, if it is not UTF-8 or marked (Excel: cp1252).")
+    str | None,
+    typer.Option(
+        "--encoding", help="The tables' encoding, if it is not UTF-8 or marked (Excel: cp1252)."
+    ),
 ]
 
 

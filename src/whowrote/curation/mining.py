@@ -3,6 +3,7 @@
 import numpy as np
 
 from whowrote.arrays import Array, segment_means
+from whowrote.curation.weights import boosted
 from whowrote.dataset import Dataset
 from whowrote.folds import by_source, out_of_fold
 from whowrote.members.ngrams import NGrams
@@ -20,6 +21,4 @@ def with_hard_humans(weights: Array, data: Dataset) -> Array:
         general = member.columns(held.batch)["general"]
         scores[fold.held] = segment_means(general, held.batch.words, held.batch.sentences.bounds)
     hard = human & (scores > np.quantile(scores[human], 1 - _HARD_SHARE))
-    boosted = np.where(hard, _HARD_BOOST * weights, weights)
-    boosted[human] *= weights[human].sum() / boosted[human].sum()
-    return boosted
+    return boosted(weights, hard, human, _HARD_BOOST)

@@ -1,5 +1,7 @@
 """How much each example counts."""
 
+import re
+
 import numpy as np
 
 from whowrote.arrays import Array, segment_sums
@@ -8,6 +10,7 @@ from whowrote.dataset import PARTLY_MACHINE, WHOLLY_MACHINE, Dataset
 _LENGTH_BANDS = (100, 250, 600)
 _MOST_BOOST = 1.4
 _LEAST_PAIRED = 0.1
+_DISGUISES, _DISGUISE_BOOST = re.compile("paraphrase|dipper|evade|human_style"), 2.0
 
 
 def cells(*columns: Array) -> Array:
@@ -38,6 +41,21 @@ def balanced(data: Dataset) -> Array:
     if human.any() and machine.any():
         weights[human] *= weights[machine].sum() / weights[human].sum()
     return weights / weights.mean()
+
+
+def with_disguises(weights: Array, data: Dataset) -> Array:
+    """Double the weight of the machine texts that were reworded to pass as human."""
+    machine = data.column("label") == "machine"
+    disguised = machine & [bool(_DISGUISES.search(example.attack)) for example in data.examples]
+    return boosted(weights, disguised, machine, _DISGUISE_BOOST)
+
+
+def boosted(weights: Array, chosen: Array, among: Array, factor: float) -> Array:
+    """Weigh the `chosen` rows up at the cost of the others `among` which they stand."""
+    result = np.where(chosen, factor * weights, weights)
+    if among.any():
+        result[among] *= weights[among].sum() / result[among].sum()
+    return result
 
 
 def topic_pairs(data: Dataset) -> Array:

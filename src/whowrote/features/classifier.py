@@ -1,8 +1,7 @@
 """A transformer that classifies text, loaded by name and run over text of any length."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -10,11 +9,10 @@ from typing import Any
 import numpy as np
 import torch
 import transformers
-from transformers.utils import logging
 
 from whowrote.arrays import Array
-from whowrote.errors import ModelError
 from whowrote.neural.finetuning import device, reduced_precision
+from whowrote.neural.loading import loading, quietly
 from whowrote.progress import track
 
 _MOST_TOKENS = 512
@@ -23,19 +21,6 @@ _CODE_SETTINGS = re.compile("auto_map|implementation|quantiz|kernel(?!_size)|cus
 _WORTH_PROGRESS = 100
 # One pass already uses every core, and tokenizers cannot be shared between threads.
 _ONE_AT_A_TIME = Lock()
-
-
-@contextmanager
-def _quietly() -> Iterator[None]:
-    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    try:
-        yield
-    finally:
-        logging.set_verbosity(verbosity)
-        if bars:
-            logging.enable_progress_bar()
 
 
 def _without_code(settings: dict[str, Any]) -> dict[str, Any]:
@@ -56,34 +41,25 @@ class SequenceClassifier:
     def __init__(
         self, name: str | Path, *, labels: int | None = None, safetensors_only: bool = False
     ) -> None:
-        try:
-            with _quietly(), torch.random.fork_rng([]):
-                torch.manual_seed(0)
-                settings, _ = transformers.PretrainedConfig.get_config_dict(name)
-                if "model_type" not in settings:
-                    raise ValueError("it has no config.json that names a model type")
-                config: Any = transformers.AutoConfig.for_model(**_without_code(settings))
-                config.num_labels = labels or config.num_labels
-                self.network, report = (
-                    transformers.AutoModelForSequenceClassification.from_pretrained(
-                        name,
-                        config=config,
-                        dtype=torch.float32,
-                        trust_remote_code=False,
-                        use_safetensors=safetensors_only or None,
-                        ignore_mismatched_sizes=labels is not None,
-                        output_loading_info=True,
-                    )
-                )
-                self.tokenizer = transformers.AutoTokenizer.from_pretrained(
-                    name, config=config, trust_remote_code=False
-                )
-        except Exception as error:  # the Hub, transformers and tokenizers share no error class
-            cause = str(error).strip().partition("\n")[0]
-            raise ModelError(
-                f"Could not load the model {name}: {cause} "
-                "Give a Hugging Face name that this computer can reach, or a local folder."
-            ) from error
+        with loading(name), torch.random.fork_rng([]):
+            torch.manual_seed(0)
+            settings, _ = transformers.PretrainedConfig.get_config_dict(name)
+            if "model_type" not in settings:
+                raise ValueError("it has no config.json that names a model type")
+            config: Any = transformers.AutoConfig.for_model(**_without_code(settings))
+            config.num_labels = labels or config.num_labels
+            self.network, report = transformers.AutoModelForSequenceClassification.from_pretrained(
+                name,
+                config=config,
+                dtype=torch.float32,
+                trust_remote_code=False,
+                use_safetensors=safetensors_only or None,
+                ignore_mismatched_sizes=labels is not None,
+                output_loading_info=True,
+            )
+            self.tokenizer = transformers.AutoTokenizer.from_pretrained(
+                name, config=config, trust_remote_code=False
+            )
         self.trained = not (report["missing_keys"] or report["mismatched_keys"])
         self.labels = [str(config.id2label[label]).lower() for label in range(config.num_labels)]
         # RoBERTa reserves two of its positions.
@@ -99,7 +75,7 @@ class SequenceClassifier:
 
     def save(self, folder: Path) -> None:
         """Write the weights as safetensors, with the configuration and the tokenizer."""
-        with _quietly():
+        with quietly():
             self.network.save_pretrained(folder)
             self.tokenizer.save_pretrained(folder)
 

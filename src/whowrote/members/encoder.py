@@ -46,14 +46,14 @@ class Encoder(Member):
         require("encoder", "torch", "transformers", "onnx")
         from whowrote.curation.crops import Crops
         from whowrote.curation.mining import with_hard_humans
-        from whowrote.curation.weights import balanced
+        from whowrote.curation.weights import balanced, with_disguises
         from whowrote.neural import export, tagger
 
         network = tagger.Tagger(self.base, self.frozen_layers)
         self.window = min(self.window, network.encoder.config.max_position_embeddings - 2)
         # The crops are spliced afresh, so ready-made hybrids would only repeat themselves.
         data = data.subset(np.flatnonzero(~data.column("synthetic")))
-        crops = Crops(data, with_hard_humans(balanced(data), data))
+        crops = Crops(data, with_hard_humans(with_disguises(balanced(data), data), data))
         # `steps` is left out, so that a run can be resumed with a new length.
         job = [self.settings() | {"steps": None}, data.fingerprint()]
         tagger.train(network, crops, window=self.window, steps=self.steps, rate=self.rate, job=job)

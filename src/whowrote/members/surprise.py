@@ -74,9 +74,12 @@ def _language_model(name: str) -> tuple[Any, Any]:
     from transformers import AutoModelForCausalLM, AutoTokenizer
 
     from whowrote.neural.finetuning import device, has_bfloat16
+    from whowrote.neural.loading import loading
 
     dtype = torch.bfloat16 if has_bfloat16() else torch.float32
-    model: Any = AutoModelForCausalLM.from_pretrained(
-        name, dtype=dtype, use_safetensors=True, trust_remote_code=False
-    )
-    return AutoTokenizer.from_pretrained(name, trust_remote_code=False), model.to(device()).eval()
+    with loading(name):
+        model: Any = AutoModelForCausalLM.from_pretrained(
+            name, dtype=dtype, use_safetensors=True, trust_remote_code=False
+        )
+        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+    return tokenizer, model.to(device()).eval()

@@ -11,6 +11,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 from whowrote.arrays import Array
 from whowrote.curation.crops import Crops
 from whowrote.neural.finetuning import device, finetune
+from whowrote.neural.loading import loading
 from whowrote.neural.windows import encode
 
 _STEP_TOKENS = 2048
@@ -25,13 +26,14 @@ class Tagger(torch.nn.Module):
 
     def __init__(self, base: str, frozen_layers: int) -> None:
         super().__init__()
-        config = AutoConfig.from_pretrained(base)
-        # No crop is seen twice, so dropout would only cost time.
-        config.update({name: 0.0 for name in config.to_dict() if name.endswith("dropout_prob")})
         torch.manual_seed(0)
-        self.encoder = AutoModel.from_pretrained(base, config=config, dtype=torch.float32)
+        with loading(base):
+            config = AutoConfig.from_pretrained(base)
+            # No crop is seen twice, so dropout would only cost time.
+            config.update({name: 0.0 for name in config.to_dict() if name.endswith("dropout_prob")})
+            self.encoder = AutoModel.from_pretrained(base, config=config, dtype=torch.float32)
+            self.tokenizer: Tokenizer = AutoTokenizer.from_pretrained(base).backend_tokenizer
         self.head = torch.nn.Linear(config.hidden_size, 1)
-        self.tokenizer: Tokenizer = AutoTokenizer.from_pretrained(base).backend_tokenizer
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
         frozen = ("embeddings.", "pooler.", *(f".layer.{n}." for n in range(frozen_layers)))
