@@ -14,7 +14,6 @@ from whowrote.neural.tagger import Tagger
 def to_onnx(tagger: Tagger) -> bytes:
     """Return a network from one window's token ids to each token's logit and hidden state."""
     tagger.cpu().eval()
-    tagger.encoder.set_attn_implementation("eager")
     names = ["logits", "hidden"]
     with TemporaryDirectory() as folder, warnings.catch_warnings():
         warnings.simplefilter("ignore")

@@ -33,6 +33,8 @@ class Tagger(torch.nn.Module):
             config.update({name: 0.0 for name in config.to_dict() if name.endswith("dropout_prob")})
             self.encoder = AutoModel.from_pretrained(base, config=config, dtype=torch.float32)
             self.tokenizer: Tokenizer = AutoTokenizer.from_pretrained(base).backend_tokenizer
+        # On short crops a CPU trains quicker without the fused attention, and ONNX needs it plain.
+        self.encoder.set_attn_implementation("eager")
         self.head = torch.nn.Linear(config.hidden_size, 1)
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
