@@ -86,7 +86,7 @@ def train(tagger: Tagger, crops: Crops, *, window: int, steps: int, rate: float,
             weights[row, 1 : len(tokens) - 1] = 1
         tensors = [torch.from_numpy(a).to(device()) for a in (ids, mask, targets, weights)]
         logits = tagger(*tensors[:2])[0].float()
-        return torch.nn.functional.binary_cross_entropy_with_logits(logits, *tensors[2:])
+        return torch.nn.functional.binary_cross_entropy_with_logits(logits, tensors[2], tensors[3])
 
     finetune(tagger, loss_at, steps=steps, rate=rate, job=job, description="Training the encoder")
 

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeAlias
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from lxml import etree
@@ -13,7 +13,7 @@ from whowrote.errors import InputError, WhowroteError
 from whowrote.reading.faults import DAMAGED, ENCRYPTED
 from whowrote.reading.limits import XML_TAGS
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 _ZIP_FAULTS = (BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError)
 
 

@@ -59,7 +59,7 @@ def read_documents(paths: Iterable[str | os.PathLike[str]]) -> Iterator[Reading]
 
 def find_documents(paths: Iterable[str | os.PathLike[str]]) -> Iterator[Pending]:
     """Yield a function that reads each document, so that they can be counted beforehand."""
-    for given in map(os.fspath, paths):
+    for given in (os.fspath(path) for path in paths):
         if given == STANDARD_INPUT:
             yield _read_standard_input
         elif os.path.isdir(given):  # noqa: PTH112 (Path.is_dir raises on some bad names)

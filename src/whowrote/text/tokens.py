@@ -54,7 +54,8 @@ _LISTED_HASHES, _LISTED_FLAGS = _word_table()
 
 def tokenize(cleaned: Cleaned) -> Tokens:
     """Tokenise every document."""
-    columns = [np.empty(len(cleaned.codes), t) for t in (np.int64, np.int64, np.uint64, np.uint8)]
+    kinds = np.int64, np.int64, np.uint64, np.uint8
+    start, end, hashes, flags = (np.empty(len(cleaned.codes), kind) for kind in kinds)
     bounds = np.zeros_like(cleaned.bounds)
     _tokenize(
         cleaned.codes,
@@ -62,11 +63,14 @@ def tokenize(cleaned: Cleaned) -> Tokens:
         characters.KINDS,
         _LISTED_HASHES,
         _LISTED_FLAGS,
-        *columns,
+        start,
+        end,
+        hashes,
+        flags,
         bounds,
     )
-    start, end, hashes, flags = (column[: bounds[-1]] for column in columns)
-    return Tokens(start, end, hashes, flags, bounds)
+    used = slice(bounds[-1])
+    return Tokens(start[used], end[used], hashes[used], flags[used], bounds)
 
 
 @kernel
