@@ -4,17 +4,18 @@ Prints AUROC and recall at 1% false positives, with every source and label weigh
 """
 
 import argparse
+from dataclasses import replace
 
 import numpy as np
-from sklearn.metrics import roc_auc_score, roc_curve
 
 from benchmarks import peers
 from benchmarks.harness import CORPUS
+from experiments.ranking import ranking
 from whowrote import Detector
 from whowrote.arrays import segment_means
 from whowrote.curation.weights import cells
+from whowrote.dataset import Dataset
 from whowrote.reading.labelled import read_labelled
-from whowrote.text.batch import Batch
 
 
 def main() -> None:
@@ -32,9 +33,10 @@ def main() -> None:
     count = arguments.per_source
     rows = np.concatenate([random.choice(p, count, False) for p in pools if len(p) >= count])
     texts = [" ".join(data.batch.texts[row].split()[: arguments.words]) for row in rows]
-    truth = labels[rows] == "machine"
-
-    batch = Batch(texts)
+    data = Dataset(
+        replace(data.examples[r], text=t, sentences=None) for r, t in zip(rows, texts, strict=True)
+    )
+    batch, machines = data.batch, np.sum(labels[rows] == "machine")
     judged = {name: Detector.load(name).judge(batch) for name in ("fast", "default", "deep")}
     scores = {name: decisions.scalars["score"] for name, decisions in judged.items()}
     surprise, cross_entropy = (
@@ -44,10 +46,9 @@ def main() -> None:
     scores["Binoculars"] = -surprise / cross_entropy
     scores |= {"RoBERTa": peers.roberta()(texts), "zippy": peers.zippy()(texts)}
 
-    print(f"{(~truth).sum()} human and {truth.sum()} machine texts")
+    print(f"{len(rows) - machines} human and {machines} machine texts")
     for name, score in scores.items():
-        false_rate, recall, _ = roc_curve(truth, score)
-        print(f"{name:12}{roc_auc_score(truth, score):.3f}  {recall[false_rate <= 0.01].max():.3f}")
+        print(f"{name:12}{ranking(score, data)}")
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@
 Called again after an interruption, it goes on from where it was.
 """
 
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -20,12 +21,15 @@ from whowrote.text.batch import Batch
 
 TESTS = ("outfox", "m4sample")
 LEFT_OUT = ("outfox", "persuade")
-# SemEval's test set is of school essays, so these sources give half of the sample.
-SCHOOL_ESSAYS = ("argugpt", "asap", "ellipse", "gede")
-TRAINING_PER_CLASS, TEST_PER_CLASS, WINDOW_WORDS = 2000, 400, 150
+# SemEval's test set is of school essays, so these sources give half of the human texts.
+SCHOOL_ESSAYS = ("asap", "ellipse", "gede")
+# Models from before chat give half of the machine texts, or fine-tuning forgets them.
+EARLY_MODELS = re.compile(r"gpt2|gpt-j|gpt-neo|opt-|bloomz|flan|ada$|babbage|curie|davinci")
+TRAINING_PER_CLASS, TEST_PER_CLASS, WINDOW_WORDS = 1400, 400, 150
 SETTINGS = {
     "share": 0.5,
     "epochs": 1,
+    "rate": 1e-5,
     "frozen_layers": 6,
     "window_words": WINDOW_WORDS,
     "map_points": 400,
@@ -41,14 +45,21 @@ def read(files):
     return [row for row in rows if row["label"] in ("human", "machine") and not row["attack"]]
 
 
-def draw(rows, label, count, *, evenly=False):
-    """Draw rows of one label at random; if `evenly`, about as many from each source."""
+def draw(rows, label, count, *, evenly=None):
+    """Draw rows of one label at random, about as many for each value of the column `evenly`."""
     rows = [row for row in rows if row["label"] == label]
     order, drawn, turns = np.random.default_rng(0).permutation(len(rows)), Counter(), []
     for number in order:
-        drawn[rows[number]["source"]] += evenly
-        turns.append(drawn[rows[number]["source"]])
+        kind = rows[number].get(evenly)
+        drawn[kind] += 1
+        turns.append(drawn[kind])
     return [rows[number] for number in order[np.argsort(turns, kind="stable")[:count]]]
+
+
+def is_special(row):
+    if row["label"] == "human":
+        return row["source"] in SCHOOL_ESSAYS
+    return bool(EARLY_MODELS.search(row["generator"] or ""))
 
 
 def training_sample(corpus):
@@ -62,13 +73,13 @@ def training_sample(corpus):
     rows = [row for row in rows if row["group"] not in tested and len(row["text"]) > 500]
     chosen = [
         row
-        for essays in (True, False)
+        for special in (True, False)
         for label in ("human", "machine")
         for row in draw(
-            [row for row in rows if (row["source"] in SCHOOL_ESSAYS) == essays],
+            [row for row in rows if is_special(row) == special],
             label,
             TRAINING_PER_CLASS // 2,
-            evenly=True,
+            evenly="generator" if label == "machine" and special else "source",
         )
     ]
     batch = Batch(row["text"] for row in chosen)
