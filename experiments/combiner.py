@@ -1,41 +1,19 @@
 """Tries further members in `default`'s combiner: `python -m experiments.combiner HELD_OUT`.
 
-HELD_OUT names the sources that the shipped encoder never saw. The combiner is fitted on some of
-them and judged on the others, in turn. Needs the `ensemble` extra.
+HELD_OUT names the sources that the shipped encoder never saw. Needs the `ensemble` extra.
 """
 
 import sys
 
 import numpy as np
 
-from benchmarks.harness import CORPUS
-from experiments.ranking import ranking
-from whowrote import recipes
-from whowrote.arrays import segment_elements, segment_means
-from whowrote.combiners.stack import Stack
+from experiments.held_out import held_out_part, report, without
 from whowrote.estimators import LinguisticFeatures
 from whowrote.features.passages import Passages
-from whowrote.folds import by_source
 from whowrote.members.alta import Delta, Entropy, Readability, WordCounts
 from whowrote.model import columns_of
-from whowrote.reading.labelled import read_labelled
-from whowrote.training import hold_out
 
-PAPER_TEXTS = 12_000
-
-
-def left_out_scores(columns, data):
-    """Return each text's mean log-odds under a combiner that never saw its source."""
-    bounds, scores = data.batch.sentences.bounds, np.zeros(len(data))
-    for fold in by_source(data):
-        seen, new = (
-            {name: column[segment_elements(bounds, rows)] for name, column in columns.items()}
-            for rows in fold
-        )
-        batch = data.batch.subset(fold.held)
-        logits = Stack().fit(seen, data.subset(fold.train)).combine(new, batch).logit
-        scores[fold.held] = segment_means(logits, batch.words, batch.sentences.bounds)
-    return scores
+PAPER_TEXTS = 6000
 
 
 def candidates(training, batch):
@@ -51,20 +29,13 @@ def candidates(training, batch):
     yield "features", {name: np.nan_to_num(c)[windows.of_sentence] for name, c in measured.items()}
 
 
-def main(held_out):
-    recipe = recipes.build("default", {"encoder": "default", "held_out": held_out})
-    data = recipe.prepare(read_labelled([CORPUS / "train", CORPUS / "dev"]))
-    folds = recipe.folds(data)
-    held = hold_out(recipe.members, data, folds, recipe.fitted)
-
-    def report(name, columns):
-        print(f"{name:24}{ranking(left_out_scores(columns, held.data), held.data)}", flush=True)
-
-    report("default", held.columns)
+def main(sources):
+    held, training = held_out_part("default", sources)
+    report("default", held.columns, held.data)
     for member in ("encoder", "ngrams"):
-        report(f"without {member}", {n: c for n, c in held.columns.items() if member not in n})
-    for name, columns in candidates(data.subset(folds[0].train), held.data.batch):
-        report(f"with {name}", held.columns | columns)
+        report(f"without {member}", without(member, held.columns), held.data)
+    for name, columns in candidates(training, held.data.batch):
+        report(f"with {name}", held.columns | columns, held.data)
 
 
 if __name__ == "__main__":

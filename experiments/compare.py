@@ -11,9 +11,9 @@ import numpy as np
 from benchmarks import peers
 from benchmarks.harness import CORPUS
 from experiments.ranking import ranking
+from experiments.sampling import each_source
 from whowrote import Detector
 from whowrote.arrays import segment_means
-from whowrote.curation.weights import cells
 from whowrote.dataset import Dataset
 from whowrote.reading.labelled import read_labelled
 
@@ -25,18 +25,11 @@ def main() -> None:
     arguments = parser.parse_args()
 
     data = read_labelled([CORPUS / "unseen"])
-    labels = data.column("label")
-    long_enough = np.array([len(text.split()) >= 50 for text in data.batch.texts])
-    usable = np.isin(labels, ["human", "machine"]) & (data.column("attack") == "") & long_enough
-    cell, random = cells(data.column("source"), labels), np.random.default_rng(0)
-    pools = [np.flatnonzero(usable & (cell == number)) for number in np.unique(cell)]
-    count = arguments.per_source
-    rows = np.concatenate([random.choice(p, count, False) for p in pools if len(p) >= count])
-    texts = [" ".join(data.batch.texts[row].split()[: arguments.words]) for row in rows]
-    data = Dataset(
-        replace(data.examples[r], text=t, sentences=None) for r, t in zip(rows, texts, strict=True)
-    )
-    batch, machines = data.batch, np.sum(labels[rows] == "machine")
+    plain = np.isin(data.column("label"), ["human", "machine"]) & (data.column("attack") == "")
+    sample = each_source(data.subset(np.flatnonzero(plain)), arguments.per_source).examples
+    texts = [" ".join(example.text.split()[: arguments.words]) for example in sample]
+    data = Dataset(replace(e, text=t, sentences=None) for e, t in zip(sample, texts, strict=True))
+    batch, machines = data.batch, np.sum(data.column("label") == "machine")
     judged = {name: Detector.load(name).judge(batch) for name in ("fast", "default", "deep")}
     scores = {name: decisions.scalars["score"] for name, decisions in judged.items()}
     surprise, cross_entropy = (
@@ -46,7 +39,7 @@ def main() -> None:
     scores["Binoculars"] = -surprise / cross_entropy
     scores |= {"RoBERTa": peers.roberta()(texts), "zippy": peers.zippy()(texts)}
 
-    print(f"{len(rows) - machines} human and {machines} machine texts")
+    print(f"{len(data) - machines} human and {machines} machine texts")
     for name, score in scores.items():
         print(f"{name:12}{ranking(score, data)}")
 

@@ -84,11 +84,11 @@ def fit_decision(recipe: Recipe, held: HeldOut) -> tuple[Combiner, Calibration]:
     logits = np.array(combiner.combine(held.columns, data.batch).logit, float)
     if combiner.flexible and len(np.unique(data.groups)) >= 3:
         for fold in by_group(data, 3):
-            seen, new = (segment_elements(bounds, rows) for rows in fold)
-            if len(set(data.sentence_labels[seen])) == 2:
-                blind = copy(recipe.combiner).fit(_at(held.columns, seen), data.subset(fold.train))
-                batch = data.batch.subset(fold.held)
-                logits[new] = blind.combine(_at(held.columns, new), batch).logit
+            if len(set(data.sentence_labels[segment_elements(bounds, fold.train)])) == 2:
+                seen, new = (columns_at(held.columns, data, rows) for rows in fold)
+                blind = copy(recipe.combiner).fit(seen, data.subset(fold.train))
+                judged = blind.combine(new, data.batch.subset(fold.held))
+                logits[segment_elements(bounds, fold.held)] = judged.logit
     calibration = Calibration.fit(
         logits,
         data,
@@ -99,7 +99,9 @@ def fit_decision(recipe: Recipe, held: HeldOut) -> tuple[Combiner, Calibration]:
     return combiner, calibration
 
 
-def _at(columns: Columns, sentences: Array) -> Columns:
+def columns_at(columns: Columns, data: Dataset, rows: Array) -> Columns:
+    """Return the columns' values for some of the texts."""
+    sentences = segment_elements(data.batch.sentences.bounds, rows)
     return {name: column[sentences] for name, column in columns.items()}
 
 

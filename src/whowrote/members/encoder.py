@@ -37,7 +37,7 @@ class Encoder(Member):
     name: ClassVar[str] = "encoder"
     refit: ClassVar[bool] = False
     base: str = "distilbert/distilroberta-base"
-    steps: int = 6000
+    steps: int = 3000
     rate: float = 1e-4
     frozen_layers: int = 2
     window: int = 256
@@ -109,7 +109,7 @@ class AdaptedEncoder(Encoder):
         from sklearn.linear_model import LogisticRegression
 
         rows = np.random.default_rng(0).permutation(len(data.sentence_labels))[:_HEAD_SENTENCES]
-        states = self._states(data.batch)[rows]
+        states = self.states(data.batch)[rows]
         centre, scale = states.mean(0), states.std(0) + 1e-6
         head = LogisticRegression(C=0.003, class_weight="balanced", max_iter=500)
         head.fit((states - centre) / scale, data.sentence_labels[rows])
@@ -118,9 +118,10 @@ class AdaptedEncoder(Encoder):
         return self
 
     def columns(self, batch: Batch) -> Columns:
-        states = self._states(batch)
+        states = self.states(batch)
         head = (states * self.head_[:-1]).sum(1) + self.head_[-1]
         return {"logit": states[:, 0].astype(float), "head": head}
 
-    def _states(self, batch: Batch) -> Array:
+    def states(self, batch: Batch) -> Array:
+        """Return each sentence's mean logit and mean hidden state."""
         return self._read(batch, 1 + _session(self.network_).get_outputs()[1].shape[-1])
