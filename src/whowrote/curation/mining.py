@@ -1,4 +1,4 @@
-"""Finds the human texts that look most like a machine's to models that never saw their source."""
+"""Finds the texts that models which never saw their source get most wrong."""
 
 import numpy as np
 
@@ -8,17 +8,23 @@ from whowrote.dataset import Dataset
 from whowrote.folds import by_source, out_of_fold
 from whowrote.members.ngrams import NGrams
 
-_HARD_SHARE, _HARD_BOOST = 0.1, 3.0
+# Most machine texts are chat answers that are learned early, so more of that class is mined.
+_HARD_HUMANS, _HARD_MACHINES, _HARD_BOOST = 0.1, 0.3, 3.0
 
 
-def with_hard_humans(weights: Array, data: Dataset) -> Array:
-    """Triple the weight of the hardest tenth of human texts, keeping the classes' balance."""
-    human, folds, scores = data.column("label") == "human", by_source(data), np.zeros(len(data))
-    if not human.any():
-        return weights
-    fits = out_of_fold(data, folds, NGrams(crops_per_text=3).fit, "Finding hard human texts")
+def with_hard_texts(weights: Array, data: Dataset) -> Array:
+    """Triple the weight of each class's hardest texts, keeping the classes' balance."""
+    folds, scores = by_source(data), np.zeros(len(data))
+    fits = out_of_fold(data, folds, NGrams(crops_per_text=3).fit, "Finding hard texts")
     for fold, (member, held) in zip(folds, fits, strict=True):
         general = member.columns(held.batch)["general"]
         scores[fold.held] = segment_means(general, held.batch.words, held.batch.sentences.bounds)
-    hard = human & (scores > np.quantile(scores[human], 1 - _HARD_SHARE))
-    return boosted(weights, hard, human, _HARD_BOOST)
+    for label, error, share in (
+        ("human", scores, _HARD_HUMANS),
+        ("machine", -scores, _HARD_MACHINES),
+    ):
+        own = data.column("label") == label
+        if own.any():
+            hard = own & (error > np.quantile(error[own], 1 - share))
+            weights = boosted(weights, hard, own, _HARD_BOOST)
+    return weights

@@ -37,7 +37,7 @@ class Encoder(Member):
     name: ClassVar[str] = "encoder"
     refit: ClassVar[bool] = False
     base: str = "distilbert/distilroberta-base"
-    steps: int = 3000
+    steps: int = 6000
     rate: float = 1e-4
     frozen_layers: int = 2
     window: int = 256
@@ -45,7 +45,7 @@ class Encoder(Member):
     def fit(self, data: Dataset) -> Self:
         require("encoder", "torch", "transformers", "onnx")
         from whowrote.curation.crops import Crops
-        from whowrote.curation.mining import with_hard_humans
+        from whowrote.curation.mining import with_hard_texts
         from whowrote.curation.weights import balanced, with_disguises
         from whowrote.neural import export, tagger
 
@@ -53,7 +53,7 @@ class Encoder(Member):
         self.window = min(self.window, network.encoder.config.max_position_embeddings - 2)
         # The crops are spliced afresh, so ready-made hybrids would only repeat themselves.
         data = data.subset(np.flatnonzero(~data.column("synthetic")))
-        crops = Crops(data, with_hard_humans(with_disguises(balanced(data), data), data))
+        crops = Crops(data, with_hard_texts(with_disguises(balanced(data), data), data))
         # `steps` is left out, so that a run can be resumed with a new length.
         job = [self.settings() | {"steps": None}, data.fingerprint()]
         tagger.train(network, crops, window=self.window, steps=self.steps, rate=self.rate, job=job)
