@@ -18,6 +18,7 @@ _MOST_SENTENCES = 250_000
 _MIXED_SHARE = 0.6
 _POLISHED_WEIGHT = 0.3
 _SOFT_LIMIT = 8.0
+_HUMAN_WEIGHT, _HOPELESS, _ROUNDS = 10.0, 0.05, 8
 
 
 @dataclass(eq=False)
@@ -42,7 +43,7 @@ class Stack(Combiner):
         means = np.column_stack([segment_means(c, batch.words, passages) for c in table.T])
         passage_weights = segment_sums(_shares(data, real), passages)
         self.centres_ = np.average(means, 0, passage_weights)
-        self.passage_ = _regress(means - self.centres_, labels[passages[:-1]], passage_weights)
+        self.passage_ = _wary(means - self.centres_, labels[passages[:-1]], passage_weights)
 
         mixed = np.isin(data.column("label"), PARTLY_MACHINE)
         if mixed.any() and not mixed.all():
@@ -52,7 +53,7 @@ class Stack(Combiner):
         chance = _shares(data, weights)
         count = int(np.clip(2 * len(chance), 10_000, _MOST_SENTENCES))
         rows = np.random.default_rng(0).choice(len(chance), count, p=chance / chance.sum())
-        self.sentence_ = _regress(table[rows] - self.centres_, labels[rows], np.ones(count))
+        self.sentence_ = _regress(table[rows] - self.centres_, labels[rows], _even(labels[rows]))
         self.hidden_, self.output_ = fit_network(
             self._context(columns, batch)[rows],
             labels[rows],
@@ -96,14 +97,35 @@ def _passages(data: Dataset) -> Array:
     return np.union1d(batch.sentences.bounds, changes)
 
 
+def _even(labels: Array, weights: Array | None = None) -> Array:
+    """Return weights that give each class half of the total."""
+    weights = np.ones(len(labels)) if weights is None else weights
+    return weights * len(weights) / 2 / np.bincount(labels, weights)[labels.astype(int)]
+
+
 def _regress(table: Array, labels: Array, weights: Array) -> Array:
-    """Return a logistic regression's weights and then its bias, for equally likely classes."""
+    """Return a logistic regression's weights and then its bias."""
     from sklearn.linear_model import LogisticRegression
 
-    weights = weights * len(weights) / 2 / np.bincount(labels, weights)[labels.astype(int)]
     scales = np.sqrt(np.average(table**2, 0, weights)) + 1e-9
     regression = LogisticRegression(max_iter=1000).fit(table / scales, labels, weights)
     return np.append(regression.coef_[0] / scales, regression.intercept_)
+
+
+def _wary(table: Array, labels: Array, weights: Array) -> Array:
+    """Regress for recall at low false-alarm rates, with log-odds for equally likely classes.
+
+    People count more. Some machine texts look wholly human, and fitting to them would favour
+    whichever member is least sure; so each round discounts those that the last one gave up on.
+    """
+    weights = _even(labels, weights)
+    tilted, trust = weights * np.where(labels, 1, _HUMAN_WEIGHT), np.ones(len(labels))
+    for _ in range(_ROUNDS):
+        line = _regress(table, labels, tilted * trust)
+        caught = (1 - _HOPELESS) * sigmoid(table @ line[:-1] + line[-1])
+        trust = np.where(labels, caught / (_HOPELESS + caught), 1)
+    slope, bias = _regress(table @ line[:-1, None], labels, weights)
+    return np.append(slope * line[:-1], bias)
 
 
 def _shares(data: Dataset, weights: Array) -> Array:

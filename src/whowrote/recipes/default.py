@@ -17,7 +17,7 @@ from whowrote.members.style import Style
 from whowrote.recipes.fast import curate
 from whowrote.training import Recipe
 
-_MISS_RATE = 0.03
+_MISS_RATE = 0.04
 
 
 def recipe(
