@@ -83,10 +83,7 @@ def write_manifest(manifest: dict[str, Any], folder: Path) -> None:
 
 def load(name: str | Path) -> Model:
     """Open a shipped model by its name, or any model by its folder."""
-    shipped = name in SHIPPED_NAMES
-    folder = SHIPPED / name if shipped else Path(name)
-    if name == "default" and not folder.exists():
-        folder = SHIPPED / "fast"
+    folder = SHIPPED / name if name in SHIPPED_NAMES else Path(name)
     if not folder.is_dir():
         raise UsageError(f"No model called {name}. Give {', '.join(SHIPPED_NAMES)} or a folder.")
     try:
