@@ -30,6 +30,6 @@ def report(name, columns, data):
     for fold in by_source(data):
         seen, new = (columns_at(columns, data, rows) for rows in fold)
         batch = data.batch.subset(fold.held)
-        logits = Stack().fit(seen, data.subset(fold.train)).combine(new, batch).logit
+        logits = Stack(wary=True).fit(seen, data.subset(fold.train)).combine(new, batch).logit
         scores[fold.held] = segment_means(logits, batch.words, batch.sentences.bounds)
     print(f"{name:24}{ranking(scores, data)}", flush=True)

@@ -31,6 +31,7 @@ class Stack(Combiner):
 
     name: ClassVar[str] = "stack"
     flexible: ClassVar[bool] = False
+    wary: bool = False  # see `_regress_warily`; it helps where one member is much the surest
 
     def fit(self, columns: Columns, data: Dataset) -> Self:
         batch, labels, weights = data.batch, data.sentence_labels, balanced(data)
@@ -43,7 +44,8 @@ class Stack(Combiner):
         means = np.column_stack([segment_means(c, batch.words, passages) for c in table.T])
         passage_weights = segment_sums(_shares(data, real), passages)
         self.centres_ = np.average(means, 0, passage_weights)
-        self.passage_ = _wary(means - self.centres_, labels[passages[:-1]], passage_weights)
+        regress = _regress_warily if self.wary else _regress_evenly
+        self.passage_ = regress(means - self.centres_, labels[passages[:-1]], passage_weights)
 
         mixed = np.isin(data.column("label"), PARTLY_MACHINE)
         if mixed.any() and not mixed.all():
@@ -53,7 +55,7 @@ class Stack(Combiner):
         chance = _shares(data, weights)
         count = int(np.clip(2 * len(chance), 10_000, _MOST_SENTENCES))
         rows = np.random.default_rng(0).choice(len(chance), count, p=chance / chance.sum())
-        self.sentence_ = _regress(table[rows] - self.centres_, labels[rows], _even(labels[rows]))
+        self.sentence_ = _regress_evenly(table[rows] - self.centres_, labels[rows], np.ones(count))
         self.hidden_, self.output_ = fit_network(
             self._context(columns, batch)[rows],
             labels[rows],
@@ -97,9 +99,8 @@ def _passages(data: Dataset) -> Array:
     return np.union1d(batch.sentences.bounds, changes)
 
 
-def _even(labels: Array, weights: Array | None = None) -> Array:
+def _even(labels: Array, weights: Array) -> Array:
     """Return weights that give each class half of the total."""
-    weights = np.ones(len(labels)) if weights is None else weights
     return weights * len(weights) / 2 / np.bincount(labels, weights)[labels.astype(int)]
 
 
@@ -112,19 +113,23 @@ def _regress(table: Array, labels: Array, weights: Array) -> Array:
     return np.append(regression.coef_[0] / scales, regression.intercept_)
 
 
-def _wary(table: Array, labels: Array, weights: Array) -> Array:
+def _regress_evenly(table: Array, labels: Array, weights: Array) -> Array:
+    return _regress(table, labels, _even(labels, weights))
+
+
+def _regress_warily(table: Array, labels: Array, weights: Array) -> Array:
     """Regress for recall at low false-alarm rates, with log-odds for equally likely classes.
 
     People count more. Some machine texts look wholly human, and fitting to them would favour
     whichever member is least sure; so each round discounts those that the last one gave up on.
     """
-    weights = _even(labels, weights)
-    tilted, trust = weights * np.where(labels, 1, _HUMAN_WEIGHT), np.ones(len(labels))
+    tilted = _even(labels, weights) * np.where(labels, 1, _HUMAN_WEIGHT)
+    trust = np.ones(len(labels))
     for _ in range(_ROUNDS):
         line = _regress(table, labels, tilted * trust)
         caught = (1 - _HOPELESS) * sigmoid(table @ line[:-1] + line[-1])
         trust = np.where(labels, caught / (_HOPELESS + caught), 1)
-    slope, bias = _regress(table @ line[:-1, None], labels, weights)
+    slope, bias = _regress_evenly(table @ line[:-1, None], labels, weights)
     return np.append(slope * line[:-1], bias)
 
 

@@ -40,7 +40,7 @@ def recipe(
         return Recipe(
             "default",
             members,
-            Stack(),
+            Stack(wary=True),
             prepare=curate,
             fitted=[shipped.member(NGrams)],
             fitted_sources=shipped.sources,
@@ -51,7 +51,7 @@ def recipe(
     return Recipe(
         "default",
         [NGrams(), Style(), *([Encoder(base, steps)] if base else [])],
-        Stack(),
+        Stack(wary=True),
         partial(_one_fold, sources=held_out, words=held_words),
         curate,
         fitted=[store.load(encoder).member(Encoder)] if encoder else [],
