@@ -34,7 +34,7 @@ def main() -> None:
     scores = {name: decisions.scalars["score"] for name, decisions in judged.items()}
     surprise, cross_entropy = (
         segment_means(judged["deep"].columns[name], batch.words, batch.sentences.bounds)
-        for name in ("surprise.twin_surprise", "surprise.cross_entropy")
+        for name in ("surprise.surprise", "surprise.cross_entropy")
     )
     scores["Binoculars"] = -surprise / cross_entropy
     scores |= {"RoBERTa": peers.roberta()(texts), "zippy": peers.zippy()(texts)}
