@@ -15,7 +15,18 @@ from experiments.sampling import each_source
 from whowrote import Detector
 from whowrote.arrays import segment_means
 from whowrote.dataset import Dataset
+from whowrote.members.surprise import Surprise
 from whowrote.reading.labelled import read_labelled
+
+
+def binoculars(batch):
+    """Return the score of Hans et al., 2024, negated: the base model observes its Instruct twin."""
+    columns = Surprise(model=Surprise.twin, twin=Surprise.model).columns(batch)
+    surprise, cross_entropy = (
+        segment_means(columns[name], batch.words, batch.sentences.bounds)
+        for name in ("surprise", "cross_entropy")
+    )
+    return -surprise / cross_entropy
 
 
 def main() -> None:
@@ -30,13 +41,11 @@ def main() -> None:
     texts = [" ".join(example.text.split()[: arguments.words]) for example in sample]
     data = Dataset(replace(e, text=t, sentences=None) for e, t in zip(sample, texts, strict=True))
     batch, machines = data.batch, np.sum(data.column("label") == "machine")
-    judged = {name: Detector.load(name).judge(batch) for name in ("fast", "default", "deep")}
-    scores = {name: decisions.scalars["score"] for name, decisions in judged.items()}
-    surprise, cross_entropy = (
-        segment_means(judged["deep"].columns[name], batch.words, batch.sentences.bounds)
-        for name in ("surprise.surprise", "surprise.cross_entropy")
-    )
-    scores["Binoculars"] = -surprise / cross_entropy
+    scores = {
+        name: Detector.load(name).judge(batch).scalars["score"]
+        for name in ("fast", "default", "deep")
+    }
+    scores["Binoculars"] = binoculars(batch)
     scores |= {"RoBERTa": peers.roberta()(texts), "zippy": peers.zippy()(texts)}
 
     print(f"{len(data) - machines} human and {machines} machine texts")

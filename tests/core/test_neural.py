@@ -72,8 +72,10 @@ def test_adapting_needs_no_torch_and_learns_the_users_labels(tmp_path):
     rows = [row | {"label": swap[row["label"]]} for row in labelled_rows(20)]
     data = tmp_path / "rows.jsonl"
     data.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    program = "import sys; sys.modules['torch'] = None; from whowrote.cli import main; main()"
-    subprocess.run([sys.executable, "-c", program, "train", data, "-o", tmp_path / "m"], check=True)
+    # The working directory comes first on the path, so this hides the real torch.
+    (tmp_path / "torch.py").write_text("raise ModuleNotFoundError('torch')")
+    command = [sys.executable, "-c", "from whowrote.cli import main; main()", "train", data]
+    subprocess.run([*command, "-o", "m"], check=True, cwd=tmp_path)
     results = Detector.load(tmp_path / "m").check_many([MACHINE_TEXT, human_text(200, 150)])
     assert results[0].probability < 0.5 < results[1].probability
 

@@ -23,7 +23,7 @@ class Surprise(Member):
     """Each column is a sentence's mean over its tokens, in nats.
 
     A model's text is less surprising than the reader's own uncertainty (entropy) predicts.
-    `surprise / cross_entropy` is close to the Binoculars score of Hans et al., 2024.
+    `cross_entropy` is the model's surprise at the tokens that its twin expects.
     """
 
     name: ClassVar[str] = "surprise"
