@@ -33,7 +33,7 @@ SETTINGS = {
     "frozen_layers": 6,
     "window_words": WINDOW_WORDS,
     "map_points": 400,
-    "without": "emotion,formality,toxicity",
+    "without": "emotion,formality,sentiment,toxicity",
 }
 COLUMNS = ["text", "label", "source", "group", "domain", "generator", "attack"]
 
