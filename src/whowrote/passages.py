@@ -10,6 +10,8 @@ from whowrote.arrays import Array, kernel, segment_means, segment_sums
 _WINDOW_WORDS = np.array([50.0, 100.0, 200.0, 400.0, 800.0, 1600.0])
 # Every long text has a worst passage; it speaks for the text only if it is remarkable in itself.
 _REMARKABLE = 2.0
+# People's long passages stray less far than their short ones, so they pay less for the search.
+_LONG_WORDS, _LONG_PRICE = 800.0, 0.4
 
 
 class Scan(NamedTuple):
@@ -91,7 +93,7 @@ def _scan(
             continue
         for window in range(len(_WINDOW_WORDS) + 1):
             size = _WINDOW_WORDS[window - 1] if window else total
-            end = 0
+            price, end = search * (_LONG_PRICE if size >= _LONG_WORDS else 1.0), 0
             for start in range(count):
                 while end < count and sums[0, end] - sums[0, start] < size:
                     end += 1
@@ -99,7 +101,7 @@ def _scan(
                 if length < size:
                     break
                 mean = (sums[1, end] - sums[1, start]) / length
-                score = mean / np.sqrt(between + within / length) - search * np.log(total / length)
+                score = mean / np.sqrt(between + within / length) - price * np.log(total / length)
                 if words[base + start] == 0 or (window and score < _REMARKABLE):
                     continue
                 if score > top:
