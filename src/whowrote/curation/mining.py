@@ -14,6 +14,8 @@ _HARD_HUMANS, _HARD_MACHINES, _HARD_BOOST = 0.1, 0.3, 3.0
 
 def with_hard_texts(weights: Array, data: Dataset) -> Array:
     """Triple the weight of each class's hardest texts, keeping the classes' balance."""
+    if not np.isin(data.column("label"), ["human", "machine"]).any():
+        return weights
     folds, scores = by_source(data), np.zeros(len(data))
     fits = out_of_fold(data, folds, NGrams(crops_per_text=3).fit, "Finding hard texts")
     for fold, (member, held) in zip(folds, fits, strict=True):
