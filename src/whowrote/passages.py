@@ -10,7 +10,7 @@ from whowrote.arrays import Array, kernel, segment_means, segment_sums
 _WINDOW_WORDS = np.array([50.0, 100.0, 200.0, 400.0, 800.0, 1600.0])
 # Every long text has a worst passage; it speaks for the text only if it is remarkable in itself.
 _REMARKABLE = 2.0
-# People's long passages stray less far than their short ones, so they pay less for the search.
+# At the full price, a few machine-written pages in a long document would seldom be found.
 _LONG_WORDS, _LONG_PRICE = 800.0, 0.4
 
 
@@ -28,7 +28,8 @@ class Scale:
 
         z = (mean - centre) / sqrt(between + within / words) - search * log(total / words)
 
-    The last term is the price of having searched a long document for a short passage.
+    The last term is the price of having searched a long document for a short passage. From
+    `_LONG_WORDS` on, a passage pays only the share `_LONG_PRICE` of it.
     """
 
     centre: float
