@@ -6,9 +6,9 @@ from benchmarks.harness import CORPUS
 from experiments.ranking import ranking
 from whowrote import recipes
 from whowrote.arrays import segment_means
-from whowrote.combiners.stack import Stack
 from whowrote.folds import by_source
 from whowrote.reading.labelled import read_labelled
+from whowrote.recipes.default import combiner
 from whowrote.training import columns_at, hold_out
 
 
@@ -30,6 +30,6 @@ def report(name, columns, data):
     for fold in by_source(data):
         seen, new = (columns_at(columns, data, rows) for rows in fold)
         batch = data.batch.subset(fold.held)
-        logits = Stack(wary=True).fit(seen, data.subset(fold.train)).combine(new, batch).logit
+        logits = combiner().fit(seen, data.subset(fold.train)).combine(new, batch).logit
         scores[fold.held] = segment_means(logits, batch.words, batch.sentences.bounds)
     print(f"{name:24}{ranking(scores, data)}", flush=True)

@@ -20,6 +20,11 @@ from whowrote.training import Recipe
 _MISS_RATE = 0.04
 
 
+def combiner() -> Stack:
+    """Return the unfitted combiner, wary because the encoder is much the surest member."""
+    return Stack(wary=True)
+
+
 def recipe(
     base: str = "",
     steps: int = Encoder.steps,
@@ -40,7 +45,7 @@ def recipe(
         return Recipe(
             "default",
             members,
-            Stack(wary=True),
+            combiner(),
             prepare=curate,
             fitted=[shipped.member(NGrams)],
             fitted_sources=shipped.sources,
@@ -51,7 +56,7 @@ def recipe(
     return Recipe(
         "default",
         [NGrams(), Style(), *([Encoder(base, steps)] if base else [])],
-        Stack(wary=True),
+        combiner(),
         partial(_one_fold, sources=held_out, words=held_words),
         curate,
         fitted=[store.load(encoder).member(Encoder)] if encoder else [],
