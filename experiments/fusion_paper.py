@@ -16,24 +16,34 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from whowrote.atomic import replacing
-from whowrote.features.passages import Passages
+from whowrote.features.passages import WINDOW_WORDS, Passages
 from whowrote.text.batch import Batch
 
 TESTS = ("outfox", "m4sample")
 LEFT_OUT = ("outfox", "persuade")
-# SemEval's test set is of school essays, so these sources give half of the human texts.
-SCHOOL_ESSAYS = ("asap", "ellipse", "gede")
-# Models from before chat give half of the machine texts, or fine-tuning forgets them.
-EARLY_MODELS = re.compile(r"gpt2|gpt-j|gpt-neo|opt-|bloomz|flan|ada$|babbage|curie|davinci")
-TRAINING_PER_CLASS, TEST_PER_CLASS, WINDOW_WORDS = 1400, 400, 150
+# SemEval's test set is of school essays, so most of the sample is essays.
+SCHOOL_ESSAYS, MACHINE_ESSAYS = ("asap", "ellipse", "gede"), "argugpt"
+# Without models from before chat, the correctors overrule the detector where it is best.
+EARLY_SOURCE = "fastdetect"
+EARLY_MODELS = re.compile(r"gpt2|gpt-j|gpt-neo|opt-|davinci")
+# For each kind of text: how many are drawn, and the column whose values share them evenly.
+SAMPLE = {
+    ("human", "essay"): (1000, "source"),
+    ("human", "other"): (300, "source"),
+    ("machine", "essay"): (800, "generator"),
+    ("machine", "early"): (600, "generator"),
+    ("machine", "other"): (200, "source"),
+}
+TEST_PER_CLASS = 400
 SETTINGS = {
-    "share": 0.5,
+    "share": 0.25,
     "epochs": 1,
-    "rate": 1e-5,
-    "frozen_layers": 6,
-    "window_words": WINDOW_WORDS,
+    # On so small a sample, a higher rate or more layers undo what the detector knew.
+    "rate": 2e-6,
+    "frozen_layers": 10,
     "map_points": 400,
-    "without": "emotion,formality,sentiment,toxicity",
+    "alpha": 10,
+    "without": "emotion,formality,toxicity",
 }
 COLUMNS = ["text", "label", "source", "group", "domain", "generator", "attack"]
 
@@ -56,10 +66,13 @@ def draw(rows, label, count, *, evenly=None):
     return [rows[number] for number in order[np.argsort(turns, kind="stable")[:count]]]
 
 
-def is_special(row):
+def kind_of(row):
+    source = row["source"]
     if row["label"] == "human":
-        return row["source"] in SCHOOL_ESSAYS
-    return bool(EARLY_MODELS.search(row["generator"] or ""))
+        return "essay" if source in SCHOOL_ESSAYS else "other"
+    if source == EARLY_SOURCE and EARLY_MODELS.search(row["generator"]):
+        return "early"
+    return "essay" if source == MACHINE_ESSAYS else "other"
 
 
 def training_sample(corpus):
@@ -73,14 +86,8 @@ def training_sample(corpus):
     rows = [row for row in rows if row["group"] not in tested and len(row["text"]) > 500]
     chosen = [
         row
-        for special in (True, False)
-        for label in ("human", "machine")
-        for row in draw(
-            [row for row in rows if is_special(row) == special],
-            label,
-            TRAINING_PER_CLASS // 2,
-            evenly="generator" if label == "machine" and special else "source",
-        )
+        for (label, kind), (count, evenly) in SAMPLE.items()
+        for row in draw([row for row in rows if kind_of(row) == kind], label, count, evenly=evenly)
     ]
     batch = Batch(row["text"] for row in chosen)
     windows = Passages.windows(batch, WINDOW_WORDS)
